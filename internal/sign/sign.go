@@ -1,0 +1,50 @@
+// Package sign lets the shop trust values that it handed out and did not store: carts, guests, request IDs.
+package sign
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"hash"
+	"strings"
+	"sync"
+)
+
+// Purpose is signed with the value, so that a value made for one use is worthless for another.
+type Purpose string
+
+// Signer seals values with HMAC-SHA256, cut to 128 bits. It hides nothing.
+type Signer struct{ macs sync.Pool }
+
+// New returns a signer for the key.
+func New(key string) *Signer {
+	s := new(Signer)
+	s.macs.New = func() any { return hmac.New(sha256.New, []byte(key)) }
+	return s
+}
+
+// Seal joins the fields with dots and appends a signature. Only the last field may hold a dot.
+func (s *Signer) Seal(purpose Purpose, fields ...string) string {
+	text := strings.Join(fields, ".")
+	return text + "." + s.Signature(purpose, text)
+}
+
+// Open returns the n fields of a value that Seal made for this purpose.
+func (s *Signer) Open(purpose Purpose, sealed string, n int) ([]string, bool) {
+	dot := strings.LastIndexByte(sealed, '.')
+	if dot < 0 || !hmac.Equal([]byte(sealed[dot+1:]), []byte(s.Signature(purpose, sealed[:dot]))) {
+		return nil, false
+	}
+	fields := strings.SplitN(sealed[:dot], ".", n)
+	return fields, len(fields) == n
+}
+
+// Signature returns 22 characters that are safe in a URL or a cookie.
+func (s *Signer) Signature(purpose Purpose, text string) string {
+	mac := s.macs.Get().(hash.Hash)
+	defer s.macs.Put(mac)
+	mac.Reset()
+	message := []byte(string(purpose) + "\x00" + text)
+	mac.Write(message)
+	return base64.RawURLEncoding.EncodeToString(mac.Sum(message[:0])[:16])
+}
