@@ -1,0 +1,74 @@
+package models
+
+import (
+	"context"
+	"strings"
+
+	"gorm.io/gorm"
+)
+
+// OverviewDays is the length of the overview's chart.
+const OverviewDays = 14
+
+// Overview is the desk's figures since the shop opened, and by day for the last two weeks.
+type Overview struct {
+	Totals    map[Tally]Amount
+	Stopped   Amount // all the "stopped" tallies
+	OpenCases int64
+	Days      [OverviewDays]DayFigures // oldest first
+}
+
+// DayFigures is one bar of the chart.
+type DayFigures struct {
+	Day             Day
+	Orders, Stopped int64
+}
+
+// Overview reads tallies, not orders, so its cost does not grow with the shop.
+func (s *Store) Overview(ctx context.Context) (Overview, error) {
+	s.counted.storing.Lock()
+	defer s.counted.storing.Unlock()
+	all, o := counts{}, Overview{Totals: map[Tally]Amount{}}
+	s.counted.with(all.addAll)
+	err := s.read(ctx, func(db *gorm.DB) error {
+		var key dayTally
+		var amount Amount
+		// Orders are tallied as they are checked. One statement counts the rest, so that none counts twice.
+		err := eachRow(db.Raw(`SELECT day, name, count, cents FROM tallies UNION ALL
+			SELECT CAST(? AS BIGINT), 'orders', count(*), 0 FROM orders WHERE id > (SELECT checked_up_to FROM settings)`,
+			s.now()/dayLength),
+			func() { all.add(key.day.Start(), key.name, amount.Count, amount.Cents) },
+			&key.day, &key.name, &amount.Count, &amount.Cents)
+		if err != nil {
+			return err
+		}
+		return db.Model(Case{}).Where("verdict = ''").Count(&o.OpenCases).Error
+	})
+
+	first := Day(s.now()/dayLength) - OverviewDays + 1
+	for i := range o.Days {
+		o.Days[i].Day = first + Day(i)
+	}
+	for key, amount := range all {
+		day := new(DayFigures)
+		if i := key.day - first; i >= 0 && i < OverviewDays {
+			day = &o.Days[i]
+		}
+		o.Totals[key.name] = o.Totals[key.name].plus(amount)
+		if key.name == TallyOrders {
+			day.Orders += amount.Count
+		} else if strings.HasPrefix(string(key.name), "stopped") {
+			day.Stopped += amount.Count
+			o.Stopped = o.Stopped.plus(amount)
+		}
+	}
+	return o, err
+}
+
+// Census counts rows, for the lab. It reads the whole table.
+func (s *Store) Census(ctx context.Context) (orders, stand int, err error) {
+	err = s.read(ctx, func(db *gorm.DB) error {
+		return db.Raw("SELECT count(*), count(*) FILTER (WHERE "+standing+") FROM orders").Row().Scan(&orders, &stand)
+	})
+	return orders, stand, err
+}

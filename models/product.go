@@ -1,0 +1,95 @@
+package models
+
+import (
+	"context"
+
+	"gorm.io/gorm"
+)
+
+// Product is something for sale.
+type Product struct {
+	SKU        string `gorm:"primaryKey"`
+	Name       string
+	NameZh     string
+	PriceCents int64
+	Stock      int
+	Position   int
+	Version    int // counts edits by staff, not sales
+	EditedBy   Actor
+	LastChange int // to the stock, by the last edit
+}
+
+// Catalogue is every product at one moment. It is shared between requests, so it must not be changed.
+type Catalogue struct {
+	Products []Product
+	bySKU    map[string]int
+}
+
+// Find returns the product, or one that has only the SKU.
+func (c *Catalogue) Find(sku string) (Product, bool) {
+	if i, ok := c.bySKU[sku]; ok {
+		return c.Products[i], true
+	}
+	return Product{SKU: sku}, false
+}
+
+// Price returns the lines at today's prices, without those whose product is gone.
+func (c *Catalogue) Price(lines Lines) Lines {
+	priced := make(Lines, 0, len(lines))
+	for _, line := range lines {
+		if product, ok := c.Find(line.SKU); ok {
+			line.PriceCents = product.PriceCents
+			priced = append(priced, line)
+		}
+	}
+	return priced
+}
+
+// InStock returns the lines cut down to what is in stock.
+func (c *Catalogue) InStock(lines Lines) Lines {
+	for _, line := range lines {
+		if product, _ := c.Find(line.SKU); product.Stock < line.Quantity {
+			lines = lines.With(line.SKU, product.Stock)
+		}
+	}
+	return lines
+}
+
+type browsing struct {
+	catalogue *Catalogue
+	err       error
+}
+
+// Catalogue is never stale: callers share a query, but only one that began after they asked.
+func (s *Store) Catalogue() (*Catalogue, error) {
+	var b browsing
+	if err := s.browsers.Do(&b); err != nil {
+		return nil, err
+	}
+	return b.catalogue, b.err
+}
+
+// LastCatalogue asks nothing of the database, so a form can be drawn again while that is down.
+func (s *Store) LastCatalogue() *Catalogue {
+	if last := s.catalogue.Load(); last != nil {
+		return last
+	}
+	return new(Catalogue)
+}
+
+func (s *Store) readCatalogue(waiting []*browsing) {
+	c := &Catalogue{bySKU: map[string]int{}}
+	err := s.read(context.Background(), func(db *gorm.DB) error {
+		var p Product
+		return eachRow(db.Raw(`SELECT sku, name, name_zh, price_cents, stock, version, edited_by
+			FROM products ORDER BY position, sku`),
+			func() { c.bySKU[p.SKU], c.Products = len(c.Products), append(c.Products, p) },
+			&p.SKU, &p.Name, &p.NameZh, &p.PriceCents, &p.Stock, &p.Version, &p.EditedBy)
+	})
+	if err == nil {
+		s.catalogue.Store(c)
+	}
+	for _, b := range waiting {
+		b.catalogue, b.err = c, err
+	}
+}

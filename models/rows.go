@@ -1,0 +1,71 @@
+package models
+
+import (
+	"slices"
+	"strings"
+
+	"gorm.io/gorm"
+)
+
+// The helpers here serve the paths that run for every order, where GORM's reflection would cost
+// more than the statement.
+
+// eachRow scans each row into the same variables, and calls got after each.
+func eachRow(query *gorm.DB, got func(), into ...any) error {
+	rows, err := query.Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		got()
+	}
+	return rows.Err()
+}
+
+func column[T any](query *gorm.DB) ([]T, error) {
+	var values []T
+	var value T
+	err := eachRow(query, func() { values = append(values, value) }, &value)
+	return values, err
+}
+
+// bulk is a statement over many rows: head, then row once for each, then tail.
+type bulk struct{ head, row, tail string }
+
+// bulkRows keeps the statements few enough to stay prepared, and far below any limit on variables.
+const bulkRows = 32
+
+// chunks calls run with each statement and its share of the values.
+func (b bulk) chunks(values []any, run func(statement string, values []any) error) error {
+	width := strings.Count(b.row, "?")
+	for chunk := range slices.Chunk(values, bulkRows*width) {
+		statement := b.head + strings.Repeat(b.row+", ", len(chunk)/width-1) + b.row + b.tail
+		if err := run(statement, chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b bulk) exec(db *gorm.DB, values []any) error {
+	return b.chunks(values, func(statement string, values []any) error { return db.Exec(statement, values...).Error })
+}
+
+func (b bulk) eachRow(db *gorm.DB, values []any, got func(), into ...any) error {
+	return b.chunks(values, func(statement string, values []any) error {
+		return eachRow(db.Raw(statement, values...), got, into...)
+	})
+}
+
+// idValues returns each ID once, in order, as the values of a bulk statement.
+func idValues[ID ~int64](ids []ID) []any {
+	values := make([]any, 0, len(ids))
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		values = append(values, int64(id))
+	}
+	return values
+}

@@ -1,0 +1,7 @@
+//go:build !cgo
+
+package models
+
+import _ "modernc.org/sqlite" // SQLite translated to Go, for machines with no C compiler
+
+const sqliteDriver = "sqlite"
