@@ -1,0 +1,62 @@
+package checkout
+
+import (
+	"context"
+
+	"oneorder/internal/cache"
+	"oneorder/internal/clock"
+	"oneorder/internal/input"
+	"oneorder/models"
+)
+
+// attempt is one submission on its way through a scheme, with the steps that schemes share.
+type attempt struct {
+	Submission
+	scheme *Scheme
+	store  Store
+	redis  cache.Session
+	clock  clock.Clock
+	draft  models.Draft
+}
+
+func newAttempt(c *Checkout, s Submission) *attempt {
+	a := &attempt{Submission: s, scheme: c.Scheme, store: c.Store, redis: c.Redis.Session(), clock: c.Clock}
+	if !s.fromForm() {
+		a.scheme = Layered
+	}
+	a.draft = models.Draft{
+		Shopper: s.Shopper, Customer: s.Customer, Lines: s.Lines.Merged(), Delivery: Trimmed(s.Delivery),
+		ShownCents: s.ShownCents, RepeatOf: s.RepeatOf, Ask: a.scheme.Support,
+	}
+	a.draft.Digest = digest(&a.draft)
+	if a.scheme.UniqueIndex {
+		a.draft.RequestID = s.RequestID
+	}
+	return a
+}
+
+// check must pass before save, for it also fills in the draft's keys and fingerprint.
+func (a *attempt) check() (refusal Result, ok bool) {
+	var problems input.Problems
+	if a.draft.Keys, problems = checkFields(a.Lines, &a.draft); problems != nil {
+		return Result{Decision: models.Decision{Outcome: Invalid}, Layer: LayerFields, Problems: problems}, false
+	}
+	a.draft.Fingerprint = fingerprint(&a.draft)
+	return Result{}, true
+}
+
+func (a *attempt) save(ctx context.Context) (Result, error) {
+	decision, err := a.store.Save(ctx, &a.draft)
+	layer := LayerWriter
+	switch decision.Outcome {
+	case models.Replayed, models.Edited:
+		layer = LayerIndex
+	case models.Ask:
+		layer = LayerQuestion
+	}
+	return Result{Decision: decision, Layer: layer}, err
+}
+
+func refuse(outcome models.Outcome, layer Layer, err error) (Result, error) {
+	return Result{Decision: models.Decision{Outcome: outcome}, Layer: layer}, err
+}

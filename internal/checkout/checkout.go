@@ -1,0 +1,118 @@
+// Package checkout turns a submission into at most one order, under one of eight schemes.
+// Start with layered.go. The package knows nothing of HTTP.
+package checkout
+
+import (
+	"context"
+
+	"oneorder/internal/cache"
+	"oneorder/internal/clock"
+	"oneorder/internal/input"
+	"oneorder/models"
+)
+
+// Store is all that a scheme needs of the database.
+type Store interface {
+	Save(ctx context.Context, draft *models.Draft) (models.Decision, error)
+	Receipt(ctx context.Context, shopper models.ShopperID, requestID string) (models.Receipt, error)
+}
+
+// Checkout is one shop's checkout.
+type Checkout struct {
+	Scheme *Scheme // for the form; the API always uses Layered
+	Store  Store
+	Redis  *cache.Client
+	Clock  clock.Clock
+	// Observe is told how each submission ended.
+	Observe func(ctx context.Context, report Report)
+}
+
+// Submission is one arrival of an order, as typed.
+type Submission struct {
+	Ticket
+	Customer models.Customer
+	Lines    models.Lines
+	models.Delivery
+	ShownCents *int64
+	RepeatOf   models.OrderID
+}
+
+// The outcomes that the database has no part in.
+const (
+	Invalid models.Outcome = "invalid"
+	// Only the textbook schemes refuse a repeat, without saying which order it repeats.
+	Spent models.Outcome = "spent" // the request ID has been used, or is not known
+	Busy  models.Outcome = "busy"  // someone else holds the lock
+	// Unknown appears only in a Report. Submit returns an error instead.
+	Unknown models.Outcome = "unknown"
+)
+
+// Layer is the part of the shop that decided.
+type Layer string
+
+// The layers, from the first that a submission meets to the last.
+const (
+	LayerRequestID Layer = "request-id" // the one-time ID in Redis
+	LayerReceipt   Layer = "receipt"    // the copy of the order in Redis
+	LayerLookUp    Layer = "look-up"    // a read of the database, away from the writer
+	LayerFields    Layer = "fields"
+	LayerLock      Layer = "lock"
+	LayerIndex     Layer = "index" // the unique index on request IDs
+	LayerQuestion  Layer = "question"
+	LayerWriter    Layer = "writer"
+)
+
+// Result is what became of a submission.
+type Result struct {
+	models.Decision
+	Layer    Layer
+	Problems input.Problems // for Invalid
+	Digest   string
+}
+
+// Confirms reports whether the result is the very order that was submitted.
+func (r Result) Confirms() bool { return r.Outcome == models.Placed || r.Outcome == models.Replayed }
+
+// Report is a submission and its end.
+type Report struct {
+	*Submission
+	Result
+	Err     error
+	Seconds float64
+}
+
+// Show prepares for a form that carries this ticket. Should Redis miss the ID, the scheme deals with it on submit.
+func (c *Checkout) Show(ctx context.Context, t Ticket) {
+	if c.Scheme.RedisID {
+		session := c.Redis.Session()
+		_ = session.Set(ctx, cache.Entry{Key: t.idKey(), Value: "1", TTL: FormLifetime})
+	}
+}
+
+// Submit runs to its end even if the client leaves, so that no lock is stranded and no receipt is
+// missing. After an error the order may or may not exist.
+func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
+	start := c.Clock.Now()
+	a := newAttempt(c, s)
+	result, err := a.scheme.submit(context.WithoutCancel(ctx), a)
+	if result.Digest = a.draft.Digest; err != nil {
+		result.Outcome = Unknown
+	}
+	c.Observe(ctx, Report{&a.Submission, result, err, c.Clock.Now().Sub(start).Seconds()})
+	return result, err
+}
+
+// Tally says under what the desk's overview counts this, if at all.
+func (r Report) Tally() models.Tally {
+	switch r.Outcome {
+	case models.Replayed, models.Edited, Spent, Busy:
+		return models.Tally("stopped-" + r.Layer)
+	case models.Ask:
+		return models.TallyAsked
+	case models.Placed:
+		if r.RepeatOf != 0 {
+			return models.TallyOrderedAgain
+		}
+	}
+	return ""
+}

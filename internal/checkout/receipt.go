@@ -1,0 +1,59 @@
+package checkout
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"oneorder/internal/cache"
+	"oneorder/models"
+)
+
+// receiptLifetime covers the retries that follow an order closely. The database answers later ones.
+const receiptLifetime = time.Minute
+
+func (a *attempt) takeID(ctx context.Context) bool {
+	if !a.fromForm() {
+		return false
+	}
+	stored, _ := a.redis.Take(ctx, a.idKey())
+	return stored != ""
+}
+
+func (a *attempt) fromReceipt(ctx context.Context) (Result, bool) {
+	text, _ := a.redis.Get(ctx, a.receiptKey())
+	receipt, found := parseReceipt(text)
+	return Result{Decision: models.Repeat(receipt, a.draft.Digest), Layer: LayerReceipt}, found
+}
+
+func (a *attempt) fromDatabase(ctx context.Context) (Result, bool, error) {
+	receipt, err := a.store.Receipt(ctx, a.Shopper, a.RequestID)
+	return Result{Decision: models.Repeat(receipt, a.draft.Digest), Layer: LayerLookUp}, err == nil && receipt.ID != 0, err
+}
+
+// receiptFor returns the receipt to store, if the database has committed an order under this request ID.
+func (a *attempt) receiptFor(r Result) []cache.Entry {
+	if !r.Confirms() && r.Outcome != models.Edited {
+		return nil
+	}
+	return []cache.Entry{{Key: a.receiptKey(), Value: formatReceipt(r.Receipt), TTL: receiptLifetime}}
+}
+
+func formatReceipt(r models.Receipt) string {
+	return r.ID.Number() + " " + r.Lines.String() + " " + strconv.FormatInt(int64(r.PlacedAt), 10) + " " + r.Digest
+}
+
+func parseReceipt(text string) (models.Receipt, bool) {
+	if text == "" {
+		return models.Receipt{}, false
+	}
+	number, text, _ := strings.Cut(text, " ")
+	linesText, text, _ := strings.Cut(text, " ")
+	placedText, digest, _ := strings.Cut(text, " ")
+	id, idOK := models.ParseNumber(number)
+	lines, linesOK := models.ParseLines(linesText)
+	placedAt, err := strconv.ParseInt(placedText, 10, 64)
+	return models.Receipt{ID: id, Digest: digest, PlacedAt: models.Time(placedAt), Lines: lines},
+		idOK && linesOK && err == nil && digest != ""
+}

@@ -1,0 +1,61 @@
+package checkout
+
+import (
+	"crypto/rand"
+	"encoding/base32"
+	"strconv"
+	"time"
+
+	"oneorder/internal/sign"
+	"oneorder/models"
+)
+
+// FormLifetime is how long a form may place a new order. It replays an old one for ever.
+const FormLifetime = time.Hour
+
+// Ticket is a request ID and the shopper that it belongs to. In a form it is signed, with the
+// time, which is what lets the shop trust an ID that Redis has lost. An API call has no time.
+type Ticket struct {
+	Shopper   models.ShopperID
+	RequestID string
+	SignedAt  time.Time
+}
+
+// NewRequestID returns 130 random bits.
+func NewRequestID() string { return rand.Text() }
+
+// derivedID is the same wherever it is computed, so two tabs or two instances agree on it.
+func derivedID(from, reason string) string {
+	sum := hashFields(nil, from, reason)
+	return base32.StdEncoding.EncodeToString(sum[:])[:26]
+}
+
+// Separate is the ticket for ordering an edited form beside the order that its ID already has.
+// The same edit always gets the same ID, so that choice is as safe to repeat as any other.
+func (t Ticket) Separate(digest string, now time.Time) Ticket {
+	return Ticket{t.Shopper, derivedID(t.RequestID, digest), now}
+}
+
+// Seal returns the value of the form's request_id field.
+func (t Ticket) Seal(signer *sign.Signer) string {
+	return signer.Seal("ticket", t.RequestID, string(t.Shopper), strconv.FormatInt(t.SignedAt.Unix(), 36))
+}
+
+// OpenTicket accepts only what Seal made.
+func OpenTicket(signer *sign.Signer, sealed string) (Ticket, bool) {
+	fields, ok := signer.Open("ticket", sealed, 3)
+	if !ok {
+		return Ticket{}, false
+	}
+	signedAt, err := strconv.ParseInt(fields[2], 36, 64)
+	return Ticket{models.ShopperID(fields[1]), fields[0], time.Unix(signedAt, 0)}, err == nil
+}
+
+func (t Ticket) fromForm() bool { return !t.SignedAt.IsZero() }
+
+func (t Ticket) expired(now time.Time) bool {
+	return t.fromForm() && now.Sub(t.SignedAt) > FormLifetime
+}
+
+func (t Ticket) idKey() string      { return "id:" + string(t.Shopper) + ":" + t.RequestID }
+func (t Ticket) receiptKey() string { return "receipt:" + string(t.Shopper) + ":" + t.RequestID }
