@@ -1,0 +1,92 @@
+package handlers
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"oneorder/models"
+	"oneorder/views"
+)
+
+// staff adapts a handler of the desk. Nobody else gets past it.
+func (s *server) staff(handle func(*visit) error) echo.HandlerFunc {
+	return s.page(func(v *visit) error {
+		switch r := v.c.Request(); {
+		case v.view.Staff:
+			return handle(v)
+		case v.account.ID != "":
+			return errNotStaff
+		case r.Method == http.MethodGet && r.URL.Path != "/desk":
+			return v.redirect("/signin?next=" + url.QueryEscape(r.URL.Path))
+		}
+		return v.redirect("/signin")
+	})
+}
+
+func (v *visit) agent() models.Actor {
+	if v.account.Staff {
+		return models.Actor(v.account.Email)
+	}
+	return "tester" // at a sandbox's open desk
+}
+
+// refusal returns how to answer an action that the store refused. Any other error is passed on.
+func refusal(err error) (failure, error) {
+	if f, _ := failureOf(err); f.status == http.StatusConflict || f.status == http.StatusUnprocessableEntity {
+		return f, nil
+	}
+	return failure{}, err
+}
+
+func showDesk(v *visit) error {
+	overview, err := v.Store.Overview(v.ctx)
+	if err != nil {
+		return err
+	}
+	queue, more, err := v.Store.Queue(v.ctx, v.pageNumber())
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, views.Desk(v.view, overview, queue, v.pageNumber(), more))
+}
+
+func caseID(c echo.Context) models.CaseID {
+	id, _ := strconv.ParseInt(c.Param("id"), 10, 64)
+	return models.CaseID(id)
+}
+
+func showCase(v *visit) error { return v.drawCase(failure{status: http.StatusOK}) }
+
+func (v *visit) drawCase(f failure) error {
+	file, err := v.Store.CaseFile(v.ctx, caseID(v.c), v.pageNumber())
+	if err != nil {
+		return err
+	}
+	catalogue, err := v.Store.Catalogue()
+	if err != nil {
+		return err
+	}
+	v.view.Here = v.c.Request().URL.RequestURI()
+	return v.render(f.status, views.Case(v.view, file, catalogue, v.pageNumber(), f.code))
+}
+
+func decideCase(v *visit) error {
+	ruling := models.Ruling{Case: caseID(v.c), KeepAll: v.form.Has("distinct"), By: v.agent()}
+	ruling.Version, _ = strconv.Atoi(v.form.Get("version"))
+	for _, number := range v.form["keep"] {
+		id, _ := models.ParseNumber(number)
+		ruling.Keep = append(ruling.Keep, id)
+	}
+	err := v.Store.Decide(v.ctx, ruling)
+	if err == nil {
+		return v.redirect(views.CasePath(ruling.Case))
+	}
+	f, err := refusal(err)
+	if err != nil {
+		return err
+	}
+	return v.drawCase(f)
+}

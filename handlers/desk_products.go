@@ -1,0 +1,102 @@
+package handlers
+
+import (
+	"errors"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"oneorder/internal/input"
+	"oneorder/models"
+	"oneorder/views"
+)
+
+var skuPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
+
+func showProducts(v *visit) error { return v.drawProducts(http.StatusOK, views.ProductForm{}) }
+
+func (v *visit) drawProducts(status int, form views.ProductForm) error {
+	catalogue, err := v.Store.Catalogue()
+	if err != nil {
+		return err
+	}
+	v.view.Here = "/desk/products"
+	return v.render(status, views.DeskProducts(v.view, catalogue.Products, form))
+}
+
+func addProduct(v *visit) error {
+	form := views.ProductForm{SKU: v.form.Get("sku")}
+	sku := strings.ToLower(width.Fold.String(input.Trim(form.SKU)))
+	if !skuPattern.MatchString(sku) || len(sku) > models.MaxSKU {
+		form.Problems.Add("sku", input.Malformed, models.MaxSKU)
+	}
+	product, f := v.readProduct(sku, &form), failure{status: http.StatusUnprocessableEntity}
+	if form.Problems == nil {
+		err := v.Store.AddProduct(v.ctx, product)
+		if err == nil {
+			return v.redirect("/desk/products")
+		} else if errors.Is(err, models.ErrSKUTaken) {
+			form.Problems.Add("sku", input.Taken, 0)
+		} else if f, err = refusal(err); err != nil {
+			return err
+		}
+	}
+	form.Error = f.code
+	return v.drawProducts(f.status, form)
+}
+
+func showProductForm(v *visit) error {
+	product, err := v.product(param(v.c, "sku"))
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, views.DeskProduct(v.view, product, views.FormOf(product)))
+}
+
+func editProduct(v *visit) error {
+	stored, err := v.product(param(v.c, "sku"))
+	if err != nil {
+		return err
+	}
+	var form views.ProductForm
+	var versionErr, stockErr error
+	form.Version, versionErr = strconv.Atoi(v.form.Get("version"))
+	form.ShownStock, stockErr = strconv.Atoi(v.form.Get("shown_stock"))
+	if versionErr != nil || stockErr != nil || form.ShownStock < 0 {
+		return errMalformed
+	}
+	product, f := v.readProduct(stored.SKU, &form), failure{status: http.StatusUnprocessableEntity}
+	if form.Problems == nil {
+		if err = v.Store.EditProduct(v.ctx, product, form.ShownStock); err == nil {
+			return v.redirect("/desk/products")
+		} else if f, err = refusal(err); err != nil {
+			return err
+		}
+		// The typing stays. The stock starts again from what there is, so that no change applies twice.
+		if stored, err = v.product(stored.SKU); err != nil {
+			return err
+		}
+		form.Version, form.ShownStock, form.Stock = stored.Version, stored.Stock, strconv.Itoa(stored.Stock)
+	}
+	form.Error, v.view.Here = f.code, v.c.Request().URL.RequestURI()
+	return v.render(f.status, views.DeskProduct(v.view, stored, form))
+}
+
+func (v *visit) readProduct(sku string, form *views.ProductForm) models.Product {
+	field := v.form.Get
+	form.Name, form.NameZh, form.Price, form.Stock = field("name_en"), field("name_zh"), field("price"), field("stock")
+	p := models.Product{SKU: sku, Name: input.Trim(form.Name), NameZh: input.Trim(form.NameZh), Version: form.Version, EditedBy: v.agent()}
+	form.Problems.Required("name_en", p.Name, models.MaxProductName)
+	form.Problems.Optional("name_zh", p.NameZh, models.MaxProductName)
+	var ok bool
+	if p.PriceCents, ok = input.Cents(form.Price, models.MaxPriceCents); !ok {
+		form.Problems.Add("price", input.Malformed, models.MaxPriceCents/100)
+	}
+	if p.Stock, ok = input.Whole(form.Stock, 0, models.MaxStock); !ok {
+		form.Problems.Add("stock", input.Malformed, models.MaxStock)
+	}
+	return p
+}

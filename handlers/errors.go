@@ -1,0 +1,104 @@
+package handlers
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"oneorder/internal/batch"
+	"oneorder/models"
+	"oneorder/views"
+)
+
+var (
+	errMalformed   = errors.New("the request cannot be read")
+	errNoToken     = errors.New("no valid token")
+	errCrossOrigin = errors.New("posted from another site")
+	errNotStaff    = errors.New("not staff")
+	errTooLarge    = errors.New("the body is too large")
+	errRateLimit   = errors.New("too many requests")
+	errAttempts    = errors.New("too many sign-in attempts")
+)
+
+// failure is how an error is answered. Its code is the API's, and "error."+code is its message.
+type failure struct {
+	status     int
+	code       string
+	retryAfter int // seconds
+}
+
+// failureOf is the one table from errors to statuses. What it does not list is the database
+// failing, or a bug; either way the outcome is unknown, and trying again is safe.
+func failureOf(err error) (f failure, expected bool) {
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		err = errTooLarge
+	}
+	for _, row := range []struct {
+		err error
+		failure
+	}{
+		{errTooLarge, failure{http.StatusRequestEntityTooLarge, "too-large", 0}},
+		{errMalformed, failure{http.StatusBadRequest, "malformed", 0}},
+		{errNoToken, failure{http.StatusUnauthorized, "unauthorized", 0}},
+		{models.ErrWrongPassword, failure{http.StatusUnauthorized, "wrong-password", 0}},
+		{errCrossOrigin, failure{http.StatusForbidden, "cross-origin", 0}},
+		{errNotStaff, failure{http.StatusForbidden, "not-staff", 0}},
+		{models.ErrNotFound, failure{http.StatusNotFound, "not-found", 0}},
+		{echo.ErrNotFound, failure{http.StatusNotFound, "not-found", 0}},
+		{echo.ErrMethodNotAllowed, failure{http.StatusMethodNotAllowed, "wrong-method", 0}},
+		{models.ErrShipped, failure{http.StatusConflict, "shipped", 0}},
+		{models.ErrCancelled, failure{http.StatusConflict, "cancelled", 0}},
+		{models.ErrUnchecked, failure{http.StatusConflict, "unchecked", 0}},
+		{models.ErrHeld, failure{http.StatusConflict, "held", 0}},
+		{models.ErrNotDue, failure{http.StatusConflict, "not-due", 0}},
+		{models.ErrStale, failure{http.StatusConflict, "stale", 0}},
+		{models.ErrSoldMeanwhile, failure{http.StatusConflict, "sold-meanwhile", 0}},
+		{models.ErrCatalogueFull, failure{http.StatusConflict, "catalogue-full", 0}},
+		{models.ErrKeepsNone, failure{http.StatusUnprocessableEntity, "keeps-none", 0}},
+		{models.ErrCannotLink, failure{http.StatusUnprocessableEntity, "cannot-link", 0}},
+		{errRateLimit, failure{http.StatusTooManyRequests, "rate-limited", 1}},
+		{errAttempts, failure{http.StatusTooManyRequests, "too-many-attempts", 30}},
+		{batch.ErrFull, failure{http.StatusServiceUnavailable, "overloaded", 1}},
+	} {
+		if errors.Is(err, row.err) {
+			return row.failure, true
+		}
+	}
+	return failure{http.StatusServiceUnavailable, "unavailable", 1}, false
+}
+
+// fail logs an unexpected error, sets the headers that go with any, and says how to answer it.
+func (s *server) fail(c echo.Context, err error) failure {
+	f, expected := failureOf(err)
+	if !expected {
+		s.Log.Error("a request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
+	}
+	if f.retryAfter > 0 {
+		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(f.retryAfter))
+	}
+	return f
+}
+
+func (s *server) answerError(err error, c echo.Context) {
+	if c.Response().Committed {
+		return
+	}
+	f := s.fail(c, err)
+	if isAPI(c.Request()) {
+		_ = answerProblem(c, f.status, problem{Code: f.code})
+		return
+	}
+	v, ok := c.Get(visitKey).(*visit)
+	if !ok {
+		v = s.newVisit(c)
+	}
+	if v.htmx() && f.status < http.StatusInternalServerError {
+		// The form stays where it is, with its typing.
+		v.swap("#trouble")
+		_ = v.render(f.status, views.Trouble(v.view, f.code))
+		return
+	}
+	_ = v.render(f.status, views.Error(v.view, f.status, f.code))
+}

@@ -1,0 +1,57 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+)
+
+func (s *server) routes(e *echo.Echo) {
+	get := func(path string, h echo.HandlerFunc) { e.Match([]string{http.MethodGet, http.MethodHead}, path, h) }
+	post := func(path string, h echo.HandlerFunc) { e.POST(path, h) }
+
+	get("/", s.page(showCatalogue))
+	get("/products/:sku", s.page(showProduct))
+	get("/cart", s.page(showCart))
+	post("/cart", s.page(addToCart))
+	post("/cart/line", s.page(changeCartLine))
+	get("/checkout", s.page(showCheckout))
+	post("/checkout", s.checkoutAction(submitCheckout))
+	post("/checkout/adjust", s.checkoutAction(adjustCheckout))
+	post("/checkout/keep", s.checkoutAction(keepFirstOrder))
+	get("/orders", s.page(showOrders))
+	get("/orders/:number", s.page(showOrder))
+	post("/orders/:number/cancel", s.page(cancelOrder))
+
+	get("/signin", s.page(showSignIn))
+	post("/signin", s.page(signIn))
+	get("/signup", s.page(showSignUp))
+	post("/signup", s.page(signUp))
+	post("/signout", s.page(signOut))
+
+	get("/desk", s.staff(showDesk))
+	get("/desk/cases/:id", s.staff(showCase))
+	post("/desk/cases/:id", s.staff(decideCase))
+	get("/desk/orders", s.staff(searchOrders))
+	get("/desk/orders/:number", s.staff(showDeskOrder))
+	post("/desk/orders/:number/ship", s.staff(advanceOrder(s.Store.Ship)))
+	post("/desk/orders/:number/cancel", s.staff(advanceOrder(s.Store.Cancel)))
+	post("/desk/orders/:number/return", s.staff(advanceOrder(s.Store.TakeBack)))
+	post("/desk/orders/:number/link", s.staff(linkOrders))
+	get("/desk/products", s.staff(showProducts))
+	post("/desk/products", s.staff(addProduct))
+	get("/desk/products/:sku", s.staff(showProductForm))
+	post("/desk/products/:sku", s.staff(editProduct))
+
+	post("/api/v1/tokens", s.apiToken)
+	get("/api/v1/products", s.apiProducts)
+	post("/api/v1/orders", s.bearer(s.apiPlaceOrder))
+	get("/api/v1/orders", s.bearer(s.apiOrders))
+	get("/api/v1/orders/:number", s.bearer(s.apiOrder))
+	post("/api/v1/orders/:number/cancel", s.bearer(s.apiCancel))
+	get("/api/v1/openapi.yaml", serveOpenAPI)
+
+	get("/static/*", serveStatic)
+	get("/healthz", healthy)
+	get("/readyz", s.ready)
+}

@@ -1,0 +1,123 @@
+package handlers
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"oneorder/internal/checkout"
+	"oneorder/models"
+	"oneorder/views"
+)
+
+// visit is one request from a browser: who sent it, and what every page needs.
+type visit struct {
+	*server
+	c       echo.Context
+	ctx     context.Context
+	view    views.Page
+	form    url.Values // the body of a POST, never the query string
+	guest   models.ShopperID
+	account models.Account // empty unless signed in
+	cart    checkout.Cart
+}
+
+const visitKey = "visit"
+
+// page adapts a handler that needs a visit.
+func (s *server) page(handle func(*visit) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		v := s.newVisit(c)
+		if err := v.readForm(); err != nil {
+			return err
+		}
+		if err := v.identify(); err != nil {
+			return err
+		}
+		return handle(v)
+	}
+}
+
+func (s *server) newVisit(c echo.Context) *visit {
+	v := &visit{server: s, c: c, ctx: c.Request().Context()}
+	c.Set(visitKey, v)
+	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+	v.view = views.Page{Locale: v.locale(), Base: s.Base, Here: "/", Scheme: s.Checkout.Scheme, Sandbox: s.Sandbox}
+	if c.Request().Method != http.MethodPost {
+		v.view.Here = c.Request().URL.RequestURI()
+	}
+	return v
+}
+
+// locale goes by the switch, then by the last use of the switch, then by the browser.
+func (v *visit) locale() *views.Locale {
+	if chosen := v.c.QueryParam("lang"); chosen != "" {
+		locale := views.LocaleFor(chosen)
+		v.setCookie(languageCookie, locale.Tag)
+		return locale
+	} else if chosen := v.cookie(languageCookie); chosen != "" {
+		return views.LocaleFor(chosen)
+	}
+	return views.LocaleFor(v.c.Request().Header.Get("Accept-Language"))
+}
+
+func (v *visit) readForm() error {
+	r := v.c.Request()
+	if r.Method != http.MethodPost {
+		return nil
+	}
+	if err := r.ParseForm(); err != nil {
+		return errors.Join(errMalformed, err)
+	}
+	v.form = r.PostForm
+	return nil
+}
+
+// param returns a path parameter. Echo leaves it escaped when the path has an unusual escape.
+func param(c echo.Context, name string) string {
+	if unescaped, err := url.PathUnescape(c.Param(name)); err == nil && c.Request().URL.RawPath != "" {
+		return unescaped
+	}
+	return c.Param(name)
+}
+
+// pageNumber counts from zero, though the URL counts from one.
+func (v *visit) pageNumber() int {
+	n, _ := strconv.ParseUint(v.c.QueryParam("page"), 10, 24)
+	return max(0, int(n)-1)
+}
+
+// render draws into a buffer, so that a failure is still a clean error.
+func (v *visit) render(status int, view templ.Component) error {
+	buffer := templ.GetBuffer()
+	defer templ.ReleaseBuffer(buffer)
+	if err := view.Render(context.WithoutCancel(v.ctx), buffer); err != nil {
+		return err
+	}
+	v.c.Response().Header().Set(echo.HeaderContentLength, strconv.Itoa(buffer.Len()))
+	return v.c.HTMLBlob(status, buffer.Bytes())
+}
+
+func (v *visit) htmx() bool { return v.c.Request().Header.Get("HX-Request") == "true" }
+
+// swap tells htmx which element of the reply replaces its twin on the page. static/shop.js takes a
+// reply without this header for a gateway's, and keeps it off the page.
+func (v *visit) swap(selector string) {
+	v.c.Response().Header().Set("HX-Retarget", selector)
+	v.c.Response().Header().Set("HX-Reselect", selector)
+}
+
+// redirect never answers 307, which would repeat the POST. htmx would follow a 303 and swap the
+// page in; HX-Redirect navigates, and leaves the button grey until the next page shows.
+func (v *visit) redirect(path string) error {
+	if v.htmx() {
+		v.c.Response().Header().Set("HX-Redirect", v.Base+path)
+		return v.c.NoContent(http.StatusOK)
+	}
+	return v.c.Redirect(http.StatusSeeOther, v.Base+path)
+}

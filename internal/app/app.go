@@ -1,0 +1,103 @@
+// Package app builds one whole shop from its settings, for main, the lab and the tests.
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+
+	"oneorder/handlers"
+	"oneorder/internal/cache"
+	"oneorder/internal/checkout"
+	"oneorder/models"
+)
+
+// Settings describes a shop. The first group is required.
+type Settings struct {
+	Database models.Options
+	Redis    *cache.Server
+	Scheme   *checkout.Scheme
+
+	RateLimit float64
+	Proxies   []*net.IPNet
+	Metrics   *Metrics
+
+	// The rest is how the lab and the tests watch and break a shop from outside.
+	Base        string
+	Sandbox     bool
+	ManualCheck bool          // the desk checks orders only when Store.Check is called
+	Cache       cache.Options // its prefix defaults to the database's
+	WrapStore   func(checkout.Store) checkout.Store
+	Observe     func(context.Context, checkout.Report)
+}
+
+// Shop is a running shop, short of a listener.
+type Shop struct {
+	http.Handler
+	Store *models.Store
+
+	settings Settings
+	redis    *cache.Client
+	stop     context.CancelFunc
+	checker  sync.WaitGroup
+}
+
+// Open builds a shop and starts its desk's checker.
+func Open(ctx context.Context, settings Settings) (*Shop, error) {
+	log, clock := settings.Database.Log, settings.Database.Clock
+	if settings.Metrics != nil {
+		settings.Database.OnBatch = settings.Metrics.batch
+	}
+	store, err := models.Open(ctx, settings.Database)
+	if err != nil {
+		return nil, err
+	}
+	if settings.Cache.Log = log; settings.Cache.Prefix == "" {
+		settings.Cache.Prefix = store.Settings.RedisPrefix
+	}
+	s := &Shop{Store: store, settings: settings, redis: settings.Redis.Client(settings.Cache)}
+	if settings.Metrics != nil {
+		settings.Metrics.watch(s.redis)
+	}
+
+	orders := &checkout.Checkout{Scheme: settings.Scheme, Store: store, Redis: s.redis, Clock: clock, Observe: s.observe}
+	if settings.WrapStore != nil {
+		orders.Store = settings.WrapStore(store)
+	}
+	s.Handler = handlers.New(handlers.Shop{
+		Store: store, Checkout: orders, Clock: clock, Log: log,
+		Base: settings.Base, Sandbox: settings.Sandbox, RateLimit: settings.RateLimit, Proxies: settings.Proxies,
+	})
+
+	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	if !settings.ManualCheck {
+		s.checker.Go(func() { store.RunChecker(ctx) })
+	}
+	return s, nil
+}
+
+// Close must come after the last request has been answered.
+func (s *Shop) Close() error {
+	s.stop()
+	s.checker.Wait()
+	return errors.Join(s.redis.Close(), s.Store.Close())
+}
+
+// observe passes the end of each submission to the log, the desk's overview and the metrics.
+func (s *Shop) observe(ctx context.Context, r checkout.Report) {
+	if log := s.settings.Database.Log; log.Enabled(ctx, slog.LevelDebug) {
+		log.Debug("checkout", "outcome", r.Outcome, "layer", r.Layer, "order", r.Receipt.ID.Number())
+	}
+	if tally := r.Tally(); tally != "" {
+		s.Store.Count(tally, r.Receipt.Lines.TotalCents())
+	}
+	if s.settings.Metrics != nil {
+		s.settings.Metrics.submission(r)
+	}
+	if s.settings.Observe != nil {
+		s.settings.Observe(ctx, r)
+	}
+}

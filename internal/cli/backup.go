@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"oneorder/models"
+)
+
+// Backup copies a SQLite shop.
+type Backup struct {
+	File string `arg:"" help:"The new file. To restore it, put it in an empty folder as shop.db."`
+}
+
+// Run makes the copy.
+func (b *Backup) Run(common *Common) error {
+	if common.DatabaseURL != "" {
+		return errors.New("backup copies a SQLite shop; for PostgreSQL use pg_dump, as docs/running.md describes")
+	}
+	if err := models.Backup(common.Data, b.File); err != nil {
+		return err
+	}
+	fmt.Println("Copied the shop to", b.File)
+	return nil
+}

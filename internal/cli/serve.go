@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"oneorder/internal/app"
+	"oneorder/internal/checkout"
+	"oneorder/models"
+)
+
+// Serve is the default command.
+type Serve struct {
+	Addr           string   `default:"127.0.0.1:8080" help:"Address to listen on."`
+	Scheme         string   `default:"layered" enum:"${schemes}" help:"Protection of the checkout form: ${enum}. Only layered is safe."`
+	MetricsAddr    string   `placeholder:"ADDR" help:"Address for Prometheus metrics."`
+	RateLimit      float64  `default:"500" help:"Requests a second for each client address; 0 for no limit."`
+	TrustedProxies []string `placeholder:"CIDR" help:"Addresses or ranges of the proxies whose X-Forwarded-For and X-Forwarded-Proto are believed."`
+}
+
+// Run serves until ctx ends.
+func (s *Serve) Run(ctx context.Context, common *Common) (err error) {
+	settings, err := s.settings(common)
+	if err != nil {
+		return err
+	}
+	// Both ports are taken first, so that a busy one leaves no new database behind.
+	listener, err := app.Listen("--addr", s.Addr)
+	if err != nil {
+		return err
+	}
+	var metrics net.Listener
+	if s.MetricsAddr != "" {
+		if metrics, err = app.Listen("--metrics-addr", s.MetricsAddr); err != nil {
+			return err
+		}
+		settings.Metrics = app.NewMetrics()
+	}
+	shop, err := app.Open(ctx, settings)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, shop.Close()) }()
+	passwordHere, err := app.MakeFirstStaff(ctx, shop.Store, common.Data)
+	if err != nil {
+		return err
+	}
+
+	fmt.Printf("OneOrder is at http://%s\n  database  %s\n  Redis     %s\n  scheme    %s\n", listener.Addr(), shop.Store, settings.Redis, s.Scheme)
+	if passwordHere {
+		fmt.Printf("  desk      sign in as %s; the password is in %s\n", models.FirstStaff, app.PasswordFile(common.Data))
+	}
+	servers, ctx := errgroup.WithContext(ctx)
+	servers.Go(func() error { return app.Serve(ctx, listener, shop, common.log()) })
+	if metrics != nil {
+		fmt.Printf("  metrics   http://%s/metrics\n", metrics.Addr())
+		servers.Go(func() error { return app.Serve(ctx, metrics, settings.Metrics, common.log()) })
+	}
+	return servers.Wait()
+}
+
+func (s *Serve) settings(common *Common) (settings app.Settings, err error) {
+	if s.RateLimit < 0 {
+		return settings, errors.New("--rate-limit cannot be negative; 0 switches it off")
+	}
+	settings = app.Settings{Database: common.database(), Scheme: checkout.SchemeNamed(s.Scheme), RateLimit: s.RateLimit}
+	for _, proxy := range s.TrustedProxies {
+		proxy = strings.TrimSpace(proxy)
+		if ip, err := netip.ParseAddr(proxy); err == nil {
+			proxy = netip.PrefixFrom(ip, ip.BitLen()).String()
+		}
+		_, network, err := net.ParseCIDR(proxy)
+		if err != nil {
+			return settings, fmt.Errorf("--trusted-proxies: %q is not an address like 10.0.0.5 or a range like 10.0.0.0/24", proxy)
+		}
+		settings.Proxies = append(settings.Proxies, network)
+	}
+	settings.Redis, err = common.redis()
+	return settings, err
+}

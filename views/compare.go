@@ -1,0 +1,79 @@
+package views
+
+import (
+	"slices"
+
+	"oneorder/models"
+)
+
+type comparedRow struct {
+	label string
+	cells []comparedText
+}
+
+// comparedText is a value, cut around the part in which it differs from the others of its row.
+type comparedText struct {
+	before, middle, after string
+	differs               bool
+}
+
+// compare returns a row for each detail that any of the orders has.
+func compare(p Page, orders []models.Order, catalogue *models.Catalogue) (rows []comparedRow) {
+	add := func(label string, detail func(models.Order) string) {
+		values := make([]string, len(orders))
+		for i, order := range orders {
+			values[i] = detail(order)
+		}
+		if slices.Max(values) != "" {
+			rows = append(rows, comparedRow{p.T(label), markDifferences(values)})
+		}
+	}
+	add("case.goods", func(o models.Order) string { return p.goods(o.Lines, catalogue) })
+	add("common.total", func(o models.Order) string { return p.Money(o.Lines.TotalCents()) })
+	add("field.name", func(o models.Order) string { return o.Name })
+	add("field.phone", func(o models.Order) string { return o.Phone })
+	add("field.country", func(o models.Order) string { return p.country(o.Country) })
+	add("field.address", func(o models.Order) string { return o.Address })
+	add("field.postcode", func(o models.Order) string { return o.Postcode })
+	add("field.note", func(o models.Order) string { return o.Note })
+	return rows
+}
+
+// markDifferences leaves unmarked only the start and the end that all the values share.
+func markDifferences(values []string) []comparedText {
+	first := []rune(values[0])
+	head, tail := len(first), len(first)
+	for _, value := range values {
+		head = min(head, sharedStart(first, []rune(value)))
+	}
+	for _, value := range values {
+		tail = min(tail, sharedStart(reversed(first[head:]), reversed([]rune(value)[head:])))
+	}
+	differ := slices.Min(values) != slices.Max(values)
+	cells := make([]comparedText, len(values))
+	for i, value := range values {
+		runes := []rune(value)
+		end := len(runes) - tail
+		cells[i] = comparedText{string(runes[:head]), string(runes[head:end]), string(runes[end:]), differ}
+	}
+	return cells
+}
+
+func sharedStart(a, b []rune) (n int) {
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func reversed(runes []rune) []rune {
+	runes = slices.Clone(runes)
+	slices.Reverse(runes)
+	return runes
+}
+
+// suggested ticks the first order that stands, and any that the shopper placed on purpose.
+func suggested(orders []models.Order, order models.Order) bool {
+	return order.RepeatOf != 0 || orders[slices.IndexFunc(orders, models.Order.Standing)].ID == order.ID ||
+		slices.ContainsFunc(orders, func(o models.Order) bool { return o.RepeatOf == order.ID })
+}

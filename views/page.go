@@ -1,0 +1,93 @@
+// Package views draws the shop's pages from typed values, in English or Chinese. It reads no request
+// and asks no database.
+package views
+
+import (
+	"io/fs"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/a-h/templ"
+
+	"oneorder/internal/checkout"
+	"oneorder/models"
+	"oneorder/static"
+)
+
+// Page is what every page knows.
+type Page struct {
+	*Locale
+	Base      string // the path under which this shop is mounted
+	Here      string // where a GET shows this page again, without Base
+	Scheme    *checkout.Scheme
+	Lab       bool
+	Sandbox   bool
+	CartUnits int
+	Email     string // of the account that is signed in
+	Staff     bool
+}
+
+// URL takes a path of this shop, already escaped.
+func (p Page) URL(path string) templ.SafeURL { return templ.SafeURL(p.Base + path) }
+
+// with returns this page's URL with one parameter set.
+func (p Page) with(name, value string) templ.SafeURL {
+	path, rawQuery, _ := strings.Cut(p.Here, "?")
+	query, _ := url.ParseQuery(rawQuery) // what cannot be read is left out
+	query.Del("lang")
+	query.Set(name, value)
+	return p.URL("/" + strings.TrimLeft(path, "/") + "?" + query.Encode()) // "//x" would be another host
+}
+
+func (p Page) otherLocale() *Locale {
+	if p.chinese {
+		return english
+	}
+	return chinese
+}
+
+func (p Page) in(section string) bool { return strings.HasPrefix(p.Here, section) }
+
+// NewsKind is what a page has to say about an order that was just submitted.
+type NewsKind string
+
+// The kinds of news.
+const (
+	JustPlaced    = NewsKind(models.Placed)
+	AlreadyPlaced = NewsKind(models.Replayed)
+	WentThrough   = NewsKind("went-through") // though its reply never arrived
+)
+
+// News is empty if there is none.
+type News struct {
+	Kind  NewsKind
+	Order models.OrderID
+}
+
+// CasePath is where the desk shows a case.
+func CasePath(id models.CaseID) string { return "/desk/cases/" + strconv.FormatInt(int64(id), 10) }
+
+// DeskOrderPath is where the desk shows an order.
+func DeskOrderPath(id models.OrderID) string { return "/desk" + orderPath(id) }
+
+func orderPath(id models.OrderID) string { return "/orders/" + id.Number() }
+func productPath(sku string) string      { return "/products/" + url.PathEscape(sku) }
+
+var pictures = sync.OnceValue(func() map[string]string {
+	urls := map[string]string{}
+	files, _ := fs.ReadDir(static.Files, "products") // it is embedded
+	for _, file := range files {
+		urls[strings.TrimSuffix(file.Name(), ".svg")] = static.URL("products/" + file.Name())
+	}
+	return urls
+})
+
+// pictureURL shows a product that staff added as a parcel.
+func pictureURL(sku string) string {
+	if url, ok := pictures()[sku]; ok {
+		return url
+	}
+	return pictures()["parcel"]
+}
