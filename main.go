@@ -19,6 +19,7 @@ var version = "dev" // task release sets it
 
 type commands struct {
 	Serve   cli.Serve        `cmd:"" default:"withargs" help:"Serve the shop. This is the default command."`
+	Lab     cli.Lab          `cmd:"" help:"Run every scheme through every way of ordering twice, and print the grid."`
 	Staff   cli.Staff        `cmd:"" help:"Add, reset, remove or list the support desk's staff."`
 	Backup  cli.Backup       `cmd:"" help:"Copy a SQLite shop to a new file, while it runs."`
 	Version kong.VersionFlag `env:"-" help:"Print the version."`

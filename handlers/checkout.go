@@ -108,7 +108,7 @@ func (v *visit) offerSeparately(form *checkoutForm, result checkout.Result) {
 		form.page.Earlier = earlier
 	}
 	if v.cart.ID != "" {
-		v.saveCart(v.cart.Settled(form.RequestID, result.Receipt.Lines).Offer(form.Ticket, separate))
+		v.saveCart(v.cart.Settled(form.RequestID, result.Receipt.Lines).Offer(separate))
 	}
 }
 

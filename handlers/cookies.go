@@ -17,6 +17,7 @@ const (
 	cartCookie     cookie = "cart"
 	newsCookie     cookie = "news"
 	languageCookie cookie = "lang"
+	testerCookie   cookie = "tester"
 )
 
 func (name cookie) lifetime() time.Duration {

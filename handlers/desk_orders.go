@@ -19,7 +19,7 @@ func searchOrders(v *visit) (err error) {
 	case found.Query != "":
 		found.OrderPage, err = v.Store.Search(v.ctx, found.Query, before(v.c))
 	default:
-		found.OrderPage, err = v.Store.Orders(v.ctx, found.List, before(v.c))
+		found.OrderPage, err = v.Store.ListOrders(v.ctx, found.List, before(v.c))
 	}
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"oneorder/internal/batch"
+	"oneorder/internal/lab"
 	"oneorder/models"
 	"oneorder/views"
 )
@@ -58,6 +60,10 @@ func failureOf(err error) (f failure, expected bool) {
 		{models.ErrCatalogueFull, failure{http.StatusConflict, "catalogue-full", 0}},
 		{models.ErrKeepsNone, failure{http.StatusUnprocessableEntity, "keeps-none", 0}},
 		{models.ErrCannotLink, failure{http.StatusUnprocessableEntity, "cannot-link", 0}},
+		{lab.ErrNoBench, failure{http.StatusNotFound, "no-bench", 0}},
+		{lab.ErrFull, failure{http.StatusServiceUnavailable, "lab-full", 30}},
+		{lab.ErrNoRedis, failure{http.StatusServiceUnavailable, "lab-no-redis", 5}},
+		{context.Canceled, failure{http.StatusServiceUnavailable, "unavailable", 1}}, // the client has left
 		{errRateLimit, failure{http.StatusTooManyRequests, "rate-limited", 1}},
 		{errAttempts, failure{http.StatusTooManyRequests, "too-many-attempts", 30}},
 		{batch.ErrFull, failure{http.StatusServiceUnavailable, "overloaded", 1}},

@@ -48,12 +48,7 @@ func (s *server) accessLog(next echo.HandlerFunc) echo.HandlerFunc {
 // checkRequest sets the security headers, and refuses large bodies and posts from other sites.
 func (s *server) checkRequest() echo.MiddlewareFunc {
 	origins := http.NewCrossOriginProtection()
-	ancestors := "'none'"
-	if s.Sandbox {
-		ancestors = "'self'"
-	}
-	policy := []string{"default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors " + ancestors}
-	nosniff, sameOrigin := []string{"nosniff"}, []string{"same-origin"}
+	policy, nosniff, sameOrigin := []string{contentPolicy(s.Sandbox)}, []string{"nosniff"}, []string{"same-origin"}
 
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
@@ -72,6 +67,14 @@ func (s *server) checkRequest() echo.MiddlewareFunc {
 			return next(c)
 		}
 	}
+}
+
+func contentPolicy(framed bool) string {
+	const policy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors "
+	if framed {
+		return policy + "'self'"
+	}
+	return policy + "'none'"
 }
 
 func (s *server) limitRate() echo.MiddlewareFunc {

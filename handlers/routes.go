@@ -51,6 +51,18 @@ func (s *server) routes(e *echo.Echo) {
 	post("/api/v1/orders/:number/cancel", s.bearer(s.apiCancel))
 	get("/api/v1/openapi.yaml", serveOpenAPI)
 
+	if s.Lab != nil {
+		get("/lab", s.page(showLab))
+		get("/lab/cells/:scheme/:scenario", s.page(showCell))
+		get("/lab/runs/:scheme/:scenario", s.page(showTimeline))
+		get("/lab/schemes/:scheme", s.page(showScheme))
+		get("/lab/hand", s.page(showBenchChoice))
+		post("/lab/hand", s.page(openBench))
+		get("/lab/hand/:id", s.page(withBench(showBench)))
+		post("/lab/hand/:id", s.page(withBench(workBench)))
+		e.Any("/lab/shops/:id/*", s.serveBench)
+	}
+
 	get("/static/*", serveStatic)
 	get("/healthz", healthy)
 	get("/readyz", s.ready)

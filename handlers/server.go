@@ -13,6 +13,7 @@ import (
 
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
+	"oneorder/internal/lab"
 	"oneorder/internal/sign"
 	"oneorder/models"
 )
@@ -23,6 +24,7 @@ type Shop struct {
 	Checkout *checkout.Checkout
 	Clock    clock.Clock
 	Log      *slog.Logger
+	Lab      *lab.Lab // nil if it is off
 	// Base is the path under which the shop is mounted. Requests arrive without it; links carry it.
 	Base string
 	// Sandbox marks one of the lab's private shops: the lab may frame it, and its desk is open.

@@ -47,7 +47,7 @@ func (s *server) newVisit(c echo.Context) *visit {
 	v := &visit{server: s, c: c, ctx: c.Request().Context()}
 	c.Set(visitKey, v)
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-	v.view = views.Page{Locale: v.locale(), Base: s.Base, Here: "/", Scheme: s.Checkout.Scheme, Sandbox: s.Sandbox}
+	v.view = views.Page{Locale: v.locale(), Base: s.Base, Here: "/", Scheme: s.Checkout.Scheme, Lab: s.Lab != nil}
 	if c.Request().Method != http.MethodPost {
 		v.view.Here = c.Request().URL.RequestURI()
 	}

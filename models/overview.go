@@ -65,10 +65,10 @@ func (s *Store) Overview(ctx context.Context) (Overview, error) {
 	return o, err
 }
 
-// Census counts rows, for the lab. It reads the whole table.
-func (s *Store) Census(ctx context.Context) (orders, stand int, err error) {
+// StandingOrders counts the rows after an order, for the lab.
+func (s *Store) StandingOrders(ctx context.Context, after OrderID) (count int, err error) {
 	err = s.read(ctx, func(db *gorm.DB) error {
-		return db.Raw("SELECT count(*), count(*) FILTER (WHERE "+standing+") FROM orders").Row().Scan(&orders, &stand)
+		return db.Raw("SELECT count(*) FROM orders WHERE id > ? AND "+standing, after).Row().Scan(&count)
 	})
-	return orders, stand, err
+	return count, err
 }

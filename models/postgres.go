@@ -31,7 +31,7 @@ func openPostgres(opts Options) (engine, error) {
 		name:     "postgres",
 		where:    fmt.Sprintf("PostgreSQL at %s:%d/%s", config.Host, config.Port, config.Database),
 		begin:    "BEGIN",
-		lock:     "SELECT pg_advisory_xact_lock(hashtext('oneorder'))",
+		lock:     "SELECT pg_advisory_xact_lock(hashtext('oneorder ' || current_schema()))",
 		contains: "strpos",
 		timeout:  8 * time.Second,
 	}

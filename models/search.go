@@ -19,8 +19,8 @@ const (
 	ToReturn  List = "return"
 )
 
-// Orders returns a page of one of the desk's lists.
-func (s *Store) Orders(ctx context.Context, list List, before OrderID) (page OrderPage, err error) {
+// ListOrders returns a page of one of the desk's lists.
+func (s *Store) ListOrders(ctx context.Context, list List, before OrderID) (page OrderPage, err error) {
 	where := "TRUE"
 	switch list { // each condition is that of a partial index
 	case ToShip:

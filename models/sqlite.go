@@ -59,7 +59,7 @@ func createPrivate(path string) error {
 
 func connectSQLite(path, settings string, connections int, opts Options) (*gorm.DB, error) {
 	dsn := "file:" + url.PathEscape(filepath.ToSlash(path)) + "?" + settings
-	pool, err := sql.Open(sqliteDriver, dsn)
+	pool, err := sql.Open(SQLiteDriver, dsn)
 	if err != nil {
 		return nil, err
 	}

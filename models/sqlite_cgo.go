@@ -4,4 +4,5 @@ package models
 
 import "gorm.io/driver/sqlite"
 
-const sqliteDriver = sqlite.DriverName
+// SQLiteDriver is the database/sql driver of this build.
+const SQLiteDriver = sqlite.DriverName

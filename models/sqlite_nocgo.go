@@ -4,4 +4,5 @@ package models
 
 import _ "modernc.org/sqlite" // SQLite translated to Go, for machines with no C compiler
 
-const sqliteDriver = "sqlite"
+// SQLiteDriver is the database/sql driver of this build.
+const SQLiteDriver = "sqlite"

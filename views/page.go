@@ -23,7 +23,6 @@ type Page struct {
 	Here      string // where a GET shows this page again, without Base
 	Scheme    *checkout.Scheme
 	Lab       bool
-	Sandbox   bool
 	CartUnits int
 	Email     string // of the account that is signed in
 	Staff     bool

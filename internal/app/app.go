@@ -12,6 +12,7 @@ import (
 	"oneorder/handlers"
 	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
+	"oneorder/internal/lab"
 	"oneorder/models"
 )
 
@@ -24,6 +25,7 @@ type Settings struct {
 	RateLimit float64
 	Proxies   []*net.IPNet
 	Metrics   *Metrics
+	Lab       *lab.Lab
 
 	// The rest is how the lab and the tests watch and break a shop from outside.
 	Base        string
@@ -68,7 +70,7 @@ func Open(ctx context.Context, settings Settings) (*Shop, error) {
 		orders.Store = settings.WrapStore(store)
 	}
 	s.Handler = handlers.New(handlers.Shop{
-		Store: store, Checkout: orders, Clock: clock, Log: log,
+		Store: store, Checkout: orders, Clock: clock, Log: log, Lab: settings.Lab,
 		Base: settings.Base, Sandbox: settings.Sandbox, RateLimit: settings.RateLimit, Proxies: settings.Proxies,
 	})
 

@@ -17,9 +17,12 @@ type Options struct {
 	Log    *slog.Logger
 	// Patience is the most that Redis may cost one request. Zero means 250 ms.
 	Patience time.Duration
-	// Hook, if set, sees each request's commands as a pipeline, with that request's context.
-	Hook redis.Hook
+	Hook     Hook
 }
+
+// Hook stands between a shop and Redis. It gets each round trip of one request, with that
+// request's context, and may watch it, hold it or fail it.
+type Hook func(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error
 
 // Client is one shop's connection to Redis.
 type Client struct {
@@ -35,8 +38,8 @@ func (s *Server) Client(opts Options) *Client {
 	opts.Patience = cmp.Or(opts.Patience, 250*time.Millisecond)
 	c := &Client{redis: s.connect(), opts: opts, delex: s.embedded != nil}
 	c.send = sharedPipeline(c.redis, opts.Patience/2)
-	if opts.Hook != nil {
-		c.send = opts.Hook.ProcessPipelineHook(c.send)
+	if send := c.send; opts.Hook != nil {
+		c.send = func(ctx context.Context, cmds []redis.Cmder) error { return opts.Hook(ctx, cmds, send) }
 	}
 	// After a few failures in a row Redis is left out, but for one request a second that tries it.
 	c.breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{

@@ -42,12 +42,14 @@ func NewEmbedded(now func() time.Time, keys int) *Embedded {
 func (e *Embedded) Client() redis.UniversalClient {
 	return redis.NewClient(&redis.Options{
 		Protocol: 2, DisableIdentity: true, MaxRetries: -1,
-		Dialer: func(context.Context, string, string) (net.Conn, error) {
-			conn := &memoryConn{run: e.run}
-			conn.peer = server.NewPeer(bufio.NewWriter(&conn.replies))
-			return conn, nil
-		},
+		Dialer: func(context.Context, string, string) (net.Conn, error) { return e.dial(), nil },
 	})
+}
+
+func (e *Embedded) dial() net.Conn {
+	conn := &memoryConn{run: e.run}
+	conn.peer = server.NewPeer(bufio.NewWriter(&conn.replies))
+	return conn
 }
 
 // run expires the command's key if that is due, runs the command, and notes what it did to the key.

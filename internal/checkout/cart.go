@@ -39,17 +39,15 @@ func OpenCart(signer *sign.Signer, sealed string) (Cart, bool) {
 // Settled returns the cart once an order exists under requestID: the ordered goods have left it,
 // and it has its next ID. A cart that has moved on to another ID is left alone.
 func (c Cart) Settled(requestID string, ordered models.Lines) Cart {
-	if requestID != c.ID && requestID != c.Offered {
+	if cartOf(requestID) != c.ID {
 		return c
 	}
 	return Cart{ID: nextID(c.ID), Shopper: c.Shopper, Lines: c.Lines.Without(ordered)}
 }
 
-func nextID(cartID string) string { return derivedID(cartID, "next") }
-
-// Offer notes a separate order for a form of this cart's last ID, so that its goods leave too.
-func (c Cart) Offer(spent, separate Ticket) Cart {
-	if c.ID == nextID(spent.RequestID) {
+// Offer notes a separate order, so that Settle finds it should its reply be lost.
+func (c Cart) Offer(separate Ticket) Cart {
+	if cartOf(separate.RequestID) == c.ID {
 		c.Offered = separate.RequestID
 	}
 	return c

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/base32"
 	"strconv"
+	"strings"
 	"time"
 
 	"oneorder/internal/sign"
@@ -31,10 +32,18 @@ func derivedID(from, reason string) string {
 }
 
 // Separate is the ticket for ordering an edited form beside the order that its ID already has.
-// The same edit always gets the same ID, so that choice is as safe to repeat as any other.
+// The same edit always gets the same ID, so that choice is as safe to repeat as any other. The ID
+// starts with the cart's next one, so that these goods leave that cart too.
 func (t Ticket) Separate(digest string, now time.Time) Ticket {
-	return Ticket{t.Shopper, derivedID(t.RequestID, digest), now}
+	return Ticket{t.Shopper, nextID(cartOf(t.RequestID)) + "-" + derivedID(t.RequestID, digest), now}
 }
+
+func cartOf(requestID string) string {
+	cartID, _, _ := strings.Cut(requestID, "-")
+	return cartID
+}
+
+func nextID(cartID string) string { return derivedID(cartID, "next") }
 
 // Seal returns the value of the form's request_id field.
 func (t Ticket) Seal(signer *sign.Signer) string {

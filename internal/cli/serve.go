@@ -19,6 +19,7 @@ import (
 type Serve struct {
 	Addr           string   `default:"127.0.0.1:8080" help:"Address to listen on."`
 	Scheme         string   `default:"layered" enum:"${schemes}" help:"Protection of the checkout form: ${enum}. Only layered is safe."`
+	Lab            *bool    `negatable:"" help:"Serve /lab. By default it is on for a local demo: a loopback address, SQLite and no trusted proxy."`
 	MetricsAddr    string   `placeholder:"ADDR" help:"Address for Prometheus metrics."`
 	RateLimit      float64  `default:"500" help:"Requests a second for each client address; 0 for no limit."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Addresses or ranges of the proxies whose X-Forwarded-For and X-Forwarded-Proto are believed."`
@@ -42,6 +43,11 @@ func (s *Serve) Run(ctx context.Context, common *Common) (err error) {
 		}
 		settings.Metrics = app.NewMetrics()
 	}
+	if s.labOn(listener, common) {
+		settings.Lab = app.NewLab(settings.Redis, nil)
+		context.AfterFunc(ctx, settings.Lab.CloseBenches) // a request that a tester holds must not hold up the stop
+		defer func() { err = errors.Join(err, settings.Lab.Close()) }()
+	}
 	shop, err := app.Open(ctx, settings)
 	if err != nil {
 		return err
@@ -53,16 +59,26 @@ func (s *Serve) Run(ctx context.Context, common *Common) (err error) {
 	}
 
 	fmt.Printf("OneOrder is at http://%s\n  database  %s\n  Redis     %s\n  scheme    %s\n", listener.Addr(), shop.Store, settings.Redis, s.Scheme)
+	if settings.Lab != nil {
+		fmt.Printf("  lab       http://%s/lab\n", listener.Addr())
+	}
 	if passwordHere {
 		fmt.Printf("  desk      sign in as %s; the password is in %s\n", models.FirstStaff, app.PasswordFile(common.Data))
 	}
-	servers, ctx := errgroup.WithContext(ctx)
-	servers.Go(func() error { return app.Serve(ctx, listener, shop, common.log()) })
+	servers, running := errgroup.WithContext(ctx)
+	servers.Go(func() error { return app.Serve(running, listener, shop, common.log()) })
 	if metrics != nil {
 		fmt.Printf("  metrics   http://%s/metrics\n", metrics.Addr())
-		servers.Go(func() error { return app.Serve(ctx, metrics, settings.Metrics, common.log()) })
+		servers.Go(func() error { return app.Serve(running, metrics, settings.Metrics, common.log()) })
 	}
 	return servers.Wait()
+}
+
+func (s *Serve) labOn(listener net.Listener, common *Common) bool {
+	if s.Lab != nil {
+		return *s.Lab
+	}
+	return listener.Addr().(*net.TCPAddr).IP.IsLoopback() && common.DatabaseURL == "" && len(s.TrustedProxies) == 0
 }
 
 func (s *Serve) settings(common *Common) (settings app.Settings, err error) {

@@ -1,0 +1,235 @@
+package handlers_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/PuerkitoBio/goquery"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"oneorder/internal/shopper"
+	"oneorder/internal/shoptest"
+)
+
+// copies places the same order from n guest browsers, and lets the desk check them.
+func copies(shop *shoptest.Shop, n int) (numbers []string) {
+	for range n {
+		b := shop.Browser()
+		numbers = append(numbers, b.Place(b.Fill("mug")))
+	}
+	shop.Check()
+	return numbers
+}
+
+const ruling = "form:has([name=version])"
+
+func TestFromTwoDevicesThroughTheDeskToTheShoppersPage(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		phone, laptop, agent := shop.Browser(), shop.Browser(), shop.Staff("agent@example.com")
+		first := phone.Place(phone.Fill("mug"))
+		second := laptop.Place(laptop.Fill("mug").With("address", "23 High St, Flat 1b").With("phone", "+447700900123"))
+		assert.Contains(t, agent.Post("/desk/orders/"+first+"/ship").Words(".notice"), "still being checked")
+		shop.Check()
+		assert.Contains(t, agent.Post("/desk/orders/"+first+"/ship").Words(".notice"), "open case")
+
+		queue := agent.Get("/desk").Words(".queue")
+		for _, words := range []string{first, second, "the same product and the same phone.", "Held"} {
+			assert.Contains(t, queue, words)
+		}
+		page := agent.Get("/desk/cases/1")
+		assert.Subset(t, page.Find("mark").Map(func(_ int, s *goquery.Selection) string { return s.Text() }), []string{"a", "b"})
+		assert.Equal(t, http.StatusUnprocessableEntity, agent.Submit(page.Form(ruling).With("keep")).Status)
+		for range 2 {
+			assert.Contains(t, agent.Submit(page.Form(ruling)).Words(".notice"), "Decided: duplicates")
+		}
+		assert.Equal(t, 399, shop.Stock("mug"))
+
+		seen := laptop.Get("/orders/" + second).Words("main")
+		assert.Contains(t, seen, "Cancelled as a duplicate")
+		assert.NotContains(t, seen, first, "another guest's order")
+		enter(phone, "/signup")
+		enter(laptop, "/signin")
+		assert.Contains(t, laptop.Get("/orders/"+second).Words("main"), "We kept order "+first)
+
+		history := agent.Post("/desk/orders/" + first + "/ship").Words(".history")
+		assert.Regexp(t, "Placed.*the shopper.*Flagged.*duplicate check.*Kept.*agent@example.com.*Shipped.*agent@example.com", history)
+		late := phone.Post("/orders/" + first + "/cancel")
+		assert.Equal(t, http.StatusConflict, late.Status)
+		assert.Contains(t, late.Words(".notice"), "already shipped")
+	})
+}
+
+func TestTwoAgentsChoosingOppositeOrdersNeverCancelBoth(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		numbers, emails := copies(shop, 2), []string{"a@example.com", "b@example.com"}
+		agents := []shoptest.Browser{shop.Staff(emails[0]), shop.Twin().Staff(emails[1])}
+		form := agents[0].Get("/desk/cases/1").Form(ruling)
+		pages := shoptest.Together(2, func(i int) *shopper.Page { return agents[i].Submit(form.With("keep", numbers[i])) })
+
+		assert.ElementsMatch(t, []string{"placed", "cancelled"}, shop.Statuses())
+		assert.ElementsMatch(t, []int{http.StatusOK, http.StatusConflict}, []int{pages[0].Status, pages[1].Status})
+		for i, page := range pages {
+			if page.Status == http.StatusConflict {
+				assert.Contains(t, page.Words(".notice.bad"), emails[1-i])
+			}
+		}
+		assert.Equal(t, 399, shop.Stock("mug"))
+	})
+}
+
+func TestAPageGoesStaleWhenACopyJoinsOrAShopperCancels(t *testing.T) {
+	shop := shoptest.Start(t)
+	b, agent := shop.Browser(), shop.Staff("agent@example.com")
+	mine := b.Place(b.Fill("mug"))
+	copies(shop, 1)
+	form := agent.Get("/desk/cases/1").Form(ruling)
+	copies(shop, 1)
+	page := agent.Submit(form)
+	assert.Contains(t, page.Words(".notice"), "the duplicate check")
+
+	b.Post("/orders/" + mine + "/cancel") // the very order that the agent is about to keep
+	assert.Contains(t, agent.Submit(page.Form(ruling)).Words(".notice"), "the shopper")
+	assert.Equal(t, []string{"cancelled", "placed", "placed"}, shop.Statuses())
+}
+
+func TestACancelRacingAShipmentHasOneWinner(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		b, agent := shop.Browser(), shop.Twin().Staff("agent@example.com")
+		for _, sku := range []string{"mug", "lamp", "tote", "bowl", "clock"} {
+			opening := shop.Stock(sku)
+			number := b.Place(b.Fill(sku))
+			shop.Check()
+			statuses := shoptest.Together(2, func(i int) int {
+				if i == 0 {
+					return b.Post("/orders/" + number + "/cancel").Status
+				}
+				return agent.Post("/desk/orders/" + number + "/ship").Status
+			})
+			assert.ElementsMatch(t, []int{http.StatusOK, http.StatusConflict}, statuses)
+			assert.Equal(t, opening, shop.Units(sku))
+		}
+	})
+}
+
+func TestAShippedCopyBecomesAReturnAndIsRestockedOnce(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		agent := shop.Staff("agent@example.com")
+		shipped := copies(shop, 1)[0]
+		agent.Post("/desk/orders/" + shipped + "/ship")
+		kept := copies(shop, 1)[0]
+		assert.Equal(t, http.StatusConflict, agent.Post("/desk/orders/"+shipped+"/return").Status)
+
+		agent.Submit(agent.Get("/desk/cases/1").Form(ruling).With("keep", kept))
+		assert.Equal(t, 398, shop.Stock("mug"))
+		assert.Contains(t, agent.Get("/desk/orders?list=return").Words("tbody"), shipped)
+		assert.NotContains(t, agent.Get("/desk/orders?list=ship").Words("tbody"), shipped)
+		shoptest.Together(4, func(int) int { return agent.Post("/desk/orders/" + shipped + "/return").Status })
+		assert.Equal(t, []string{"returned", "placed"}, shop.Statuses())
+		assert.Equal(t, 399, shop.Stock("mug"))
+	})
+}
+
+func TestNotADuplicateSticksUntilAnAgentLinksThemByHand(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		numbers, agent := copies(shop, 2), shop.Staff("agent@example.com")
+		agent.Submit(agent.Get("/desk/cases/1").Press("[name=distinct]"))
+		shop.Twin().Check()
+		assert.Empty(t, agent.Get("/desk").Words(".queue"))
+		for _, number := range numbers {
+			assert.Equal(t, http.StatusOK, agent.Post("/desk/orders/"+number+"/ship").Status)
+		}
+
+		link := "/desk/orders/" + numbers[0] + "/link"
+		for _, other := range []string{numbers[0], "0000-0001", "nonsense"} {
+			assert.Equal(t, http.StatusUnprocessableEntity, agent.Post(link, "other", other).Status)
+		}
+		for range 2 {
+			assert.Equal(t, "/desk/cases/2", agent.Post(link, "other", " "+numbers[1]).Path)
+		}
+		for range 2 {
+			b := shop.Browser()
+			b.Place(b.Fill("lamp"))
+		}
+		shop.Check()
+		assert.Regexp(t, "Case 3.*Held.*Case 2.*Already shipped.*Linked by hand", agent.Get("/desk").Words(".queue"))
+	})
+}
+
+func TestAPairConfirmedOnPurposeIsLabelledAndNotHeld(t *testing.T) {
+	shop := shoptest.Start(t)
+	b, agent := shop.Browser(), shop.Staff("agent@example.com")
+	numbers := []string{b.Place(b.Fill("mug")), b.Place(b.Submit(b.Fill("mug")).Form("#checkout"))}
+	shop.Check()
+	assert.Contains(t, agent.Get("/desk").Words(".queue"), "Confirmed on purpose")
+	assert.Equal(t, numbers, agent.Get("/desk/cases/1").Form(ruling).Values["keep"])
+	for _, number := range numbers {
+		assert.Equal(t, http.StatusOK, agent.Post("/desk/orders/"+number+"/ship").Status)
+	}
+	assert.Empty(t, agent.Get("/desk").Words(".queue"))
+
+	stranger := shop.Browser()
+	stranger.Place(stranger.Fill("mug").With("repeat_of", numbers[1]))
+	shop.Check()
+	assert.Contains(t, agent.Get("/desk").Words(".queue"), "Held")
+}
+
+func TestTheOverviewCountsWhatHappened(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		b, agent := shop.Browser(), shop.Staff("agent@example.com")
+		form := b.Fill("lamp")
+		b.Place(form)
+		b.Submit(form)
+		require.NoError(t, shop.Store.StoreTallies(t.Context()))
+		b.Submit(form)
+		shop.DropKeys("*")
+		b.Submit(form)
+		b.Submit(b.Submit(b.Fill("lamp")).Press("[formaction$=keep]"))
+		copies(shop, 3)
+		agent.Submit(agent.Get("/desk/cases/1").Form(ruling))
+		b.Place(b.Submit(b.Fill("lamp")).Form("#checkout")) // not checked yet
+
+		overview := agent.Get("/desk").Words(".overview")
+		for _, figure := range []string{"Orders5", "Open cases0", "Money saved$308.00", "$36.00 of it", "Questions asked2",
+			"1 kept the first, 1 ordered again", "Repeats stopped5", "Receipt in Redis2", "Database look-up1", "This desk2", "5 orders, 5 repeats"} {
+			assert.Contains(t, overview, figure)
+		}
+	})
+}
+
+func TestEditingAProductKeepsTheSalesMadeMeanwhile(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		agent, other := shop.Staff("a@example.com"), shop.Staff("b@example.com")
+		form := agent.Get("/desk/products/mug").Form(ruling)
+		copies(shop, 3)
+		assert.Contains(t, agent.Submit(form.With("stock", "2")).Words(".notice"), "More has been sold")
+		for range 2 {
+			assert.Equal(t, "/desk/products", agent.Submit(form.With("stock", "410").With("price", " $1,020.5")).Path)
+		}
+		assert.Equal(t, 407, shop.Stock("mug"))
+		assert.Equal(t, 102050, shop.Int("SELECT price_cents FROM products WHERE sku = 'mug'"))
+
+		stale := other.Submit(form.With("name_en", "Big mug"))
+		assert.Contains(t, stale.Words(".notice"), "a@example.com")
+		other.Submit(stale.Form(ruling))
+		assert.Equal(t, "Big mug", shop.Browser().Get("/products/mug").Words("h1"))
+		assert.Equal(t, 407, shop.Stock("mug"))
+	})
+}
+
+func TestAddingAProduct(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		agent := shop.Staff("agent@example.com")
+		form := agent.Get("/desk/products").Form("form.card").
+			With("sku", " Vase-1 ").With("name_en", "<Vase>").With("price", "１２.５").With("stock", "3")
+		for field, typed := range map[string]string{"sku": "mug", "name_en": "", "price": "12,50", "stock": "-1"} {
+			assert.NotEmpty(t, agent.Submit(form.With(field, typed)).Words("#"+field+"-error"), field)
+		}
+		for range 2 {
+			assert.Contains(t, agent.Submit(form).Words(".lines"), "<Vase>")
+		}
+		b := shop.Browser()
+		b.Place(b.Fill("vase-1"))
+		assert.Equal(t, 1250, shop.Int("SELECT total_cents FROM orders"))
+	})
+}

@@ -1,0 +1,146 @@
+package handlers_test
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/PuerkitoBio/goquery"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"oneorder/internal/app"
+	"oneorder/internal/checkout"
+	"oneorder/internal/shopper"
+	"oneorder/internal/shoptest"
+)
+
+func TestTheCartCanBeChanged(t *testing.T) {
+	b := shoptest.Start(t).Browser()
+	b.Fill("mug", "lamp", "mug")
+	assert.Equal(t, "$104.00", b.Get("/cart").Words(".total strong"))
+	assert.Equal(t, "$158.00", b.Post("/cart/line", "sku", "mug", "quantity", "5").Words(".total strong"))
+	assert.Equal(t, "$68.00", b.Submit(b.Get("/cart").Press("[name=remove]")).Words(".total strong"))
+	assert.Equal(t, http.StatusNotFound, b.Post("/cart", "sku", "nothing", "quantity", "1").Status)
+}
+
+func TestACartHoldsFiftyProductsInOneCookie(t *testing.T) {
+	shop := shoptest.Start(t)
+	b := shop.Browser()
+	for i := range 51 {
+		sku := fmt.Sprintf("%032d", i)
+		shop.Exec("INSERT INTO products (sku, price_cents, stock) VALUES (?, 100, 999)", sku)
+		page := b.Post("/cart", "sku", sku, "quantity", "999")
+		if i == 50 {
+			assert.Contains(t, page.Words(".notice"), "at most 50 lines")
+			continue
+		}
+		for _, cookie := range page.Redirect.Header["Set-Cookie"] {
+			assert.Less(t, len(cookie), 4096)
+		}
+	}
+	b.Place(b.Fill())
+	assert.Equal(t, 50, shop.Int("SELECT count(*) FROM order_lines"))
+}
+
+func TestEveryCartPageNoticesAnOrderWhoseReplyWasLost(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		for _, next := range []func(shoptest.Browser) *shopper.Page{
+			func(b shoptest.Browser) *shopper.Page { return b.Get("/cart") },
+			func(b shoptest.Browser) *shopper.Page { return b.Get("/checkout") },
+			func(b shoptest.Browser) *shopper.Page { return b.Post("/cart", "sku", "lamp", "quantity", "1") },
+			func(b shoptest.Browser) *shopper.Page { return b.Post("/cart/line", "sku", "mug", "quantity", "3") },
+		} {
+			b := shop.Browser()
+			form := b.Fill("mug")
+			number := b.Deaf().Place(form)
+			page := next(b)
+			assert.Contains(t, page.Words(".notice"), "Your order went through")
+			assert.Equal(t, number, page.Order())
+			assert.NotContains(t, page.Words(".lines"), "mug")
+		}
+	})
+}
+
+func TestAStaleCartCookieSettlesPastSeveralOrders(t *testing.T) {
+	b := shoptest.Start(t).Browser()
+	form := b.Fill("mug")
+	b.Fill("lamp", "tote")
+	elsewhere := b.Deaf()
+	elsewhere.Place(form)
+	last := elsewhere.Place(elsewhere.Fill().With("lines", "lamp:1:6800"))
+
+	page := b.Get("/checkout")
+	assert.Equal(t, last, page.Order())
+	assert.Equal(t, "tote:1:2200", page.Form("#checkout").Values.Get("lines"))
+}
+
+func TestOrdersAreTheirOwnersAloneAndArePaged(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		b, stranger := shop.Browser(), shop.Browser()
+		var numbers []string
+		for i := range 22 {
+			numbers = append([]string{b.Place(b.Fill("mug").With("address", "Flat "+strconv.Itoa(i)))}, numbers...)
+		}
+		texts := func(page *shopper.Page) []string {
+			return page.Find(".orders .number").Map(func(_ int, s *goquery.Selection) string { return s.Text() })
+		}
+		first := b.Get("/orders")
+		second := b.Get(first.Find("[rel=next]").AttrOr("href", ""))
+		assert.Equal(t, numbers[:20], texts(first))
+		assert.Equal(t, numbers[20:], texts(second))
+		assert.Zero(t, second.Find("[rel=next]").Length())
+		assert.Contains(t, b.Get("/checkout").Words("main"), numbers[0])
+
+		for range 2 { // before and after the stranger has a cookie
+			assert.Empty(t, texts(stranger.Get("/orders")))
+			assert.Equal(t, http.StatusNotFound, stranger.Get("/orders/"+numbers[0]).Status)
+			assert.Equal(t, http.StatusNotFound, stranger.Post("/orders/"+numbers[0]+"/cancel").Status)
+			stranger.Fill("mug")
+		}
+		assert.NotContains(t, shop.Statuses(), "cancelled")
+	})
+}
+
+func TestTheLanguageGoesByTheBrowserAndThenByTheSwitch(t *testing.T) {
+	shop := shoptest.Start(t)
+	language := func(page *shopper.Page) string { return page.Find("html").AttrOr("lang", "") }
+	for accepted, want := range map[string]string{
+		"": "en", "zh-CN,zh;q=0.9,en;q=0.8": "zh-CN", "zh-TW": "zh-CN", "fr, zh;q=0.5, en;q=0.6": "en", "de": "en", ";;;": "en",
+	} {
+		assert.Equal(t, want, language(shop.Browser().Tab("Accept-Language", accepted).Get("/")), accepted)
+	}
+	b := shop.Browser().Tab("Accept-Language", "en-GB")
+	require.NoError(t, b.Add(t.Context(), "mug", 1))
+	assert.Equal(t, "GB", b.Get("/checkout").Form("#checkout").Values.Get("country"))
+	b.Get(b.Get("/cart").Find("nav a[lang]").AttrOr("href", ""))
+	page := b.Get("/checkout")
+	assert.Equal(t, "确认订单", page.Words("h1"))
+	assert.Equal(t, "CN", page.Form("#checkout").Values.Get("country"))
+}
+
+func TestShoppersNeverReadTheJargon(t *testing.T) {
+	b := shoptest.Start(t).Browser()
+	form := b.Fill("mug")
+	for _, page := range []*shopper.Page{b.Get("/checkout"), b.Submit(form), b.Submit(form), b.Submit(form.With("note", "x")), b.Submit(b.Fill("mug"))} {
+		assert.NotRegexp(t, `\b(token|lock|idempoten)`, strings.ToLower(page.Text()))
+	}
+}
+
+func TestATextbookSchemeAnswersInPlaceUnderABanner(t *testing.T) {
+	shop := shoptest.Start(t, func(s *app.Settings) { s.Scheme = checkout.SchemeNamed("none") })
+	b := shop.Browser()
+	form := b.Fill("mug")
+	assert.NotEqual(t, form.Values.Get("request_id"), b.Fill().Values.Get("request_id"))
+	page := b.Submit(form)
+	assert.Equal(t, "/checkout", page.Path)
+	assert.NotContains(t, page.Header.Get("Cache-Control"), "no-store")
+	assert.Contains(t, page.Words(".banner"), "none")
+	assert.NotEqual(t, page.Order(), b.Place(form))
+	assert.Equal(t, 2, shop.Int("SELECT count(*) FROM orders WHERE request_id IS NULL"))
+
+	api := newApp(t, shop) // the API keeps the shop's own scheme
+	assert.Equal(t, api.place("k", mug()).Body, api.place("k", mug()).Body)
+}

@@ -1,0 +1,78 @@
+package input
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestEverySpellingOfAPhoneNumberIsOneKeyAndCanBeSearchedFor(t *testing.T) {
+	for want, row := range map[string]struct {
+		country   string
+		spellings []string
+	}{
+		"+8613800138000;": {"CN", []string{"13800138000", "138 0013 8000", "+86 138-0013-8000", "0086 13800138000", "(+86)13800138000",
+			"１３８００１３８０００", "\u202d13800138000\u202c", "138–0013–8000", "86 138 0013 8000", "＋８６\u00a0138.0013.8000"}},
+		"+8613800138000;7804;": {"CN", []string{"13800138000-7804", "13800138000转7804", "138-0013-8000-7804", "13800138000 分机 7804",
+			"13800138000,7804", "13800138000#7804", "+86 13800138000－7804"}},
+		"+442079460958;12;": {"GB", []string{"020 7946 0958 ext. 12", "020 7946 0958 x12", "+44 20 7946 0958 (Ext 12)"}},
+		"+861012345678;":    {"CN", []string{"010-12345678", "(010) 1234 5678"}},
+		"+85291234567;":     {"CN", []string{"+852 9123 4567"}},
+		"+14155550132;":     {"US", []string{"(415) 555-0132", "1-415-555-0132", "415.555.0132"}},
+		"+447700900123;":    {"GB", []string{"+44 (0)7700 900123", "07700 900123", "0044 7700 900123"}},
+		"+33612345678;":     {"FR", []string{"06 12 34 56 78", "+33 (0)6 12 34 56 78"}},
+		"+390212345678;":    {"IT", []string{"02 1234 5678", "+39 02 12345678"}},
+	} {
+		for _, typed := range row.spellings {
+			key, ok := Phone(typed, row.country)
+			assert.True(t, ok, typed)
+			assert.Equal(t, want, key, typed)
+			ending, ok := PhoneEnding(typed)
+			assert.True(t, ok, typed)
+			assert.Contains(t, want, ending, typed)
+		}
+	}
+}
+
+func TestWhatIsNotOnePhoneNumberIsRefused(t *testing.T) {
+	for _, typed := range []string{"138****8000", "123", "13800138000 13900139000", "13800138000,13900139000",
+		"13800138000/13900139000", "13800138000-13900139000", "call me", "+", "138+00138000", "-7804"} {
+		_, ok := Phone(typed, "CN")
+		assert.False(t, ok, typed)
+	}
+}
+
+func TestCents(t *testing.T) {
+	for typed, want := range map[string]int64{"18": 1800, "18.5": 1850, " $0.05 ": 5, "US$1,200.00": 120000, "１２．５": 1250, "0": 0} {
+		cents, ok := Cents(typed, 1e8)
+		assert.True(t, ok, typed)
+		assert.Equal(t, want, cents, typed)
+	}
+	for _, typed := range []string{"", "12,50", "1.234", "-1", "1e3", "1000000.01", strings.Repeat("9", 20)} {
+		_, ok := Cents(typed, 1e8)
+		assert.False(t, ok, typed)
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{" john  SMITH ", "建国路 ８８ 号", "O’Brien\r\n", "\xff\x00", "13800138000转7804", "1,2"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, typed string) {
+		trimmed := Trim(typed)
+		assert.Equal(t, trimmed, Trim(trimmed))
+		assert.True(t, utf8.ValidString(Fold(typed)))
+		assert.NotContains(t, Fold(typed), "\n", "the directory ends each name with one")
+		if Readable(typed) {
+			assert.Equal(t, Fold(typed), Fold(" "+typed+"\u200b\r\n"))
+		}
+		if key, ok := Phone(typed, "CN"); ok {
+			assert.Regexp(t, `^\+\d+;(\d{1,6};)?$`, key)
+		}
+		if ending, ok := PhoneEnding(typed); ok {
+			assert.Regexp(t, `^\d+;(\d{1,6};)?$`, ending)
+		}
+	})
+}

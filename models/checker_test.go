@@ -1,0 +1,170 @@
+package models_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"oneorder/internal/shoptest"
+	"oneorder/models"
+)
+
+func (s store) caseOf(id models.OrderID) int {
+	return s.Int("SELECT coalesce(max(id), 0) FROM cases JOIN case_orders ON case_id = id WHERE verdict = '' AND order_id = ?", id)
+}
+
+func TestWhatTheDeskSuspects(t *testing.T) {
+	for name, between := range map[string]int{"among the newest": 0, "through the directory": 600} {
+		t.Run(name, func(t *testing.T) {
+			eachStore(t, func(t *testing.T, s store) {
+				account, err := s.SignUp(t.Context(), "a@example.com", "password")
+				require.NoError(t, err)
+				_, err = s.StartSignIn(t.Context(), account, "guest")
+				require.NoError(t, err)
+				rows := []struct {
+					first, second buyer
+					want          models.Reasons
+				}{
+					{buyer{phone: "old"}, buyer{phone: "old"}, 0}, // over 48 hours
+					{buyer{phone: "cancelled"}, buyer{phone: "cancelled"}, 0},
+					{buyer{shopper: "a"}, buyer{shopper: "a"}, models.SameCustomer},
+					{buyer{shopper: "guest"}, buyer{shopper: string(account.ID)}, models.SameCustomer},
+					{buyer{phone: "p"}, buyer{phone: "p"}, models.SamePhone},
+					{buyer{phone: "q", address: "d"}, buyer{phone: "q", address: "d"}, models.SamePhone | models.SameAddress},
+					{buyer{shopper: "b", phone: "r", address: "e"}, buyer{shopper: "b", phone: "r", address: "e", sku: "lamp"}, 0},
+					{buyer{name: "One Name"}, buyer{name: "One Name"}, 0},
+				}
+				for i, row := range rows {
+					row.first.n = i
+					s.place(row.first)
+					if i == 0 {
+						s.Jump(2 * time.Hour)
+					}
+				}
+				s.crowd(1000, between, buyer{})
+				s.check()
+				require.NoError(t, s.Cancel(t.Context(), 2, models.ByShopper))
+				s.Jump(47 * time.Hour)
+
+				for i, row := range rows {
+					row.second.n = 100 + i
+					second := s.place(row.second)
+					s.check()
+					assert.Equal(t, s.caseOf(models.OrderID(i+1)), s.caseOf(second), row)
+					assert.EqualValues(t, row.want, s.Int("SELECT coalesce(max(reasons), 0) FROM cases WHERE id = ?", s.caseOf(second)), row)
+				}
+				assert.NotContains(t, s.Statuses()[2:], "cancelled")
+			})
+		})
+	}
+}
+
+// The checker pairs each order with only the last of its kind, in rounds, through pages. Comparing
+// every order with every other must give the same groups.
+func TestTheCasesAreThoseOfABruteForceSearch(t *testing.T) {
+	eachStore(t, func(t *testing.T, s store) {
+		random, twin := rand.New(rand.NewPCG(1, 2)), open(t, s.opts)
+		for round := range 12 {
+			buyers := make([]buyer, 1+random.IntN(300))
+			for i := range buyers {
+				buyers[i] = buyer{n: round*1000 + i, shopper: fmt.Sprint(random.IntN(2000)), phone: fmt.Sprint("+", random.IntN(2000)),
+					address: fmt.Sprint("street ", random.IntN(2000)), sku: []string{"mug", "lamp"}[random.IntN(2)]}
+			}
+			ids := shoptest.Together(len(buyers), func(i int) models.OrderID { return s.place(buyers[i]) })
+			require.NoError(t, s.Cancel(t.Context(), ids[0], models.ByShopper))
+			shoptest.Together(2, func(i int) bool { []store{s, twin}[i].check(); return true })
+		}
+
+		group := map[string]string{}
+		var root func(string) string
+		root = func(id string) string {
+			if group[id] == "" || group[id] == id {
+				return id
+			}
+			return root(group[id])
+		}
+		for _, pair := range s.Strings(`WITH o AS (SELECT * FROM orders JOIN order_lines ON order_id = id WHERE status = 'placed')
+			SELECT a.id || ' ' || b.id FROM o a JOIN o b ON a.id < b.id AND a.sku = b.sku
+			AND (a.shopper_id = b.shopper_id OR a.phone_key = b.phone_key OR a.address_key = b.address_key)`) {
+			a, b, _ := strings.Cut(pair, " ")
+			rootA, rootB := root(a), root(b)
+			group[rootA], group[rootB] = rootA, rootA
+		}
+		members := s.Strings("SELECT order_id || ' ' || case_id FROM case_orders")
+		require.Len(t, members, len(group))
+		caseOfGroup := map[string]string{}
+		for _, member := range members {
+			order, inCase, _ := strings.Cut(member, " ")
+			if caseOfGroup[root(order)] == "" {
+				caseOfGroup[root(order)] = inCase
+			}
+			require.Equal(t, caseOfGroup[root(order)], inCase)
+		}
+		assert.Equal(t, len(caseOfGroup), s.Int("SELECT count(*) FROM cases WHERE verdict = ''"))
+		assert.Equal(t, len(members), s.Int("SELECT sum(size) FROM cases WHERE verdict = ''"))
+		assert.Positive(t, s.Int("SELECT count(*) FROM cases WHERE verdict = 'merged'"))
+		assert.Equal(t, s.Orders(), s.Int("SELECT sum(count) FROM tallies WHERE name = 'orders'"))
+	})
+}
+
+func TestTenThousandCopiesAreOneCaseAndEachRoundCostsTheSame(t *testing.T) {
+	opts := shoptest.Embedded().Database(t)
+	var counting atomic.Bool
+	var text atomic.Int64 // the SQL, with its values, grows with the rows that it names
+	opts.OnSQL = func(statement string) {
+		if counting.Load() {
+			text.Add(int64(len(statement)))
+		}
+	}
+	s := open(t, opts)
+	s.SetStock("mug", 20000)
+	var costs []int64
+	for round := range 10 {
+		s.crowd(round*1024, 1024, buyer{phone: "one"})
+		counting.Store(true)
+		s.check()
+		counting.Store(false)
+		costs = append(costs, text.Swap(0))
+	}
+	assert.InEpsilon(t, costs[1], costs[9], 0.2)
+	assert.Equal(t, []string{"10240"}, s.Strings("SELECT size FROM cases"))
+
+	require.NoError(t, s.Decide(t.Context(), models.Ruling{Case: 1, Version: 10, Keep: []models.OrderID{77, 78}, By: "agent"}))
+	assert.Equal(t, 19998, s.Stock("mug"))
+	assert.Equal(t, []string{"77", "78"}, s.Strings("SELECT id FROM orders WHERE status = 'placed'"))
+}
+
+func TestACancellationDuringTheSearchHidesNoOlderCopy(t *testing.T) {
+	opts := shoptest.Embedded().Database(t)
+	other := open(t, opts)
+	var armed atomic.Bool
+	opts.OnSQL = func(statement string) {
+		if strings.HasPrefix(statement, "BEGIN") && armed.Swap(false) {
+			assert.NoError(t, other.Cancel(t.Context(), 2, models.ByShopper))
+		}
+	}
+	s := open(t, opts)
+	for n := range 3 {
+		s.place(buyer{n: n, phone: "one"})
+	}
+	armed.Store(true)
+	s.check()
+	assert.Equal(t, []string{"1", "3"}, s.Strings("SELECT order_id FROM case_orders"))
+}
+
+func TestACaseClosesItselfWhenOneOrderIsLeft(t *testing.T) {
+	eachStore(t, func(t *testing.T, s store) {
+		s.crowd(0, 3, buyer{phone: "one"})
+		s.check()
+		require.NoError(t, s.Cancel(t.Context(), 1, models.ByShopper))
+		assert.ErrorIs(t, s.Ship(t.Context(), 3, "agent"), models.ErrHeld)
+		require.NoError(t, s.Cancel(t.Context(), 2, models.ByShopper))
+		assert.NoError(t, s.Ship(t.Context(), 3, "agent"))
+	})
+}

@@ -1,0 +1,125 @@
+package models_test
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"oneorder/internal/shoptest"
+	"oneorder/models"
+)
+
+func TestWaitingDraftsShareOneCommitAndAreDecidedAgainstEachOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		opts, gate := shoptest.Embedded().Database(t), make(chan struct{})
+		var batches []int
+		opts.OnBatch = func(size int) { <-gate; batches = append(batches, size) }
+		s := open(t, opts)
+		s.SetStock("mug", 2)
+
+		draft := func(b buyer, change func(*models.Draft)) *models.Draft {
+			d := b.draft()
+			d.Ask = true
+			change(d)
+			return d
+		}
+		same := func(*models.Draft) {}
+		rows := []struct {
+			draft *models.Draft
+			want  models.Outcome
+			order models.OrderID
+		}{
+			{draft(buyer{n: 0, sku: "lamp"}, same), models.Placed, 1}, // it keeps the writer busy
+			{draft(buyer{n: 1, shopper: "a"}, same), models.Placed, 2},
+			{draft(buyer{n: 1, shopper: "a"}, func(d *models.Draft) { d.Expired = true }), models.Replayed, 2},
+			{draft(buyer{n: 1, shopper: "a"}, func(d *models.Draft) { d.Digest = "another" }), models.Edited, 2},
+			{draft(buyer{n: 2, shopper: "a"}, func(d *models.Draft) { d.Expired = true }), models.Expired, 0},
+			{draft(buyer{n: 2, shopper: "a"}, same), models.Ask, 2},
+			{draft(buyer{n: 3}, func(d *models.Draft) { d.ShownCents = new(int64(1)) }), models.Changed, 0},
+			{draft(buyer{n: 4, sku: "gone"}, same), models.Changed, 0},
+			{draft(buyer{n: 2, shopper: "a"}, func(d *models.Draft) { d.RepeatOf = 2 }), models.Placed, 3},
+			{draft(buyer{n: 5, shopper: "a"}, func(d *models.Draft) { d.RepeatOf = 2 }), models.Ask, 3},
+			{draft(buyer{n: 6}, same), models.SoldOut, 0},
+			{draft(buyer{n: 7, sku: "lamp"}, same), models.Placed, 4},
+		}
+		gone, disconnect := context.WithCancel(t.Context())
+		disconnect()
+		var all sync.WaitGroup
+		for _, row := range rows {
+			all.Go(func() {
+				decision, err := s.Save(gone, row.draft)
+				assert.NoError(t, err)
+				assert.Equal(t, row.want, decision.Outcome)
+				assert.Equal(t, row.order, decision.Receipt.ID)
+			})
+			synctest.Wait()
+		}
+		close(gate)
+		all.Wait()
+		assert.Equal(t, []int{1, len(rows) - 1}, batches)
+		assert.Zero(t, s.Stock("mug"))
+		assert.Equal(t, []string{"lamp", "mug", "mug", "lamp"}, s.Strings("SELECT sku FROM order_lines ORDER BY order_id"))
+	})
+}
+
+func TestTheWriterAloneHoldsAcrossInstances(t *testing.T) {
+	eachStore(t, func(t *testing.T, s store) {
+		instances := []store{s, open(t, s.opts), open(t, s.opts)}
+		s.SetStock("bowl", 7)
+		shoptest.Together(150, func(i int) models.Decision {
+			draft := []buyer{
+				{n: 1, sku: []string{"mug", "lamp"}[i%2]}, // one ID with different products
+				{n: i, shopper: "look-alike", sku: "tote"},
+				{n: 1000 + i, sku: "bowl"},
+			}[i/50].draft()
+			draft.Ask = true
+			return instances[i%3].save(draft)
+		})
+		assert.Equal(t, 1+1+7, s.Orders())
+		assert.Zero(t, s.Stock("bowl"))
+	})
+}
+
+func TestTheSchemaItselfRefusesASecondOrderAndNegativeStock(t *testing.T) {
+	eachStore(t, func(t *testing.T, s store) {
+		s.place(buyer{n: 1, shopper: "a"})
+		s.place(buyer{n: 2, shopper: "a"})
+		_, err := s.Pool().ExecContext(t.Context(), "UPDATE orders SET request_id = 'same'")
+		assert.ErrorContains(t, err, map[bool]string{true: "UNIQUE", false: "orders_request"}[s.opts.URL == ""])
+		_, err = s.Pool().ExecContext(t.Context(), "UPDATE products SET stock = -1")
+		assert.Error(t, err)
+	})
+}
+
+func TestAFailedCommitConfirmsNothingAndLeavesNothing(t *testing.T) {
+	eachStore(t, func(t *testing.T, s store) {
+		s.Exec("ALTER TABLE order_lines RENAME TO away")
+		decision, err := s.Save(t.Context(), buyer{n: 1}.draft())
+		require.Error(t, err)
+		assert.Zero(t, decision)
+		assert.Zero(t, s.Orders())
+		s.Exec("ALTER TABLE away RENAME TO order_lines")
+		assert.Equal(t, models.Placed, s.save(buyer{n: 1}.draft()).Outcome)
+	})
+}
+
+func TestARepeatWritesNothing(t *testing.T) {
+	opts := shoptest.Embedded().Database(t)
+	var writes atomic.Int64
+	opts.OnSQL = func(statement string) {
+		if strings.HasPrefix(statement, "INSERT") || strings.HasPrefix(statement, "UPDATE") {
+			writes.Add(1)
+		}
+	}
+	s := open(t, opts)
+	s.place(buyer{n: 1})
+	require.Positive(t, writes.Swap(0))
+	s.place(buyer{n: 1})
+	assert.Zero(t, writes.Load())
+}

@@ -1,0 +1,81 @@
+// The lab works without this file. It adds stepping through a timeline, and the demonstrations.
+"use strict";
+
+function stepThrough(stepper) {
+  const timelines = [...document.querySelectorAll(".timeline ol")].map((list) => [...list.children]);
+  const last = Math.max(...timelines.map((steps) => steps.length));
+  let at = 0; // all of them
+
+  function show(step) {
+    at = Math.min(step, last);
+    for (const steps of timelines) {
+      steps.forEach((li, i) => {
+        li.hidden = at > 0 && i >= at;
+        li.classList.toggle("current", i + 1 === at);
+      });
+    }
+    stepper.querySelector("output").textContent = at ? `${at} / ${last}` : "";
+    history.replaceState(null, "", at ? `#step-${at}` : location.pathname + location.search);
+    document.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+  }
+  const move = (by) => show(by && Math.max(1, at + by));
+
+  stepper.hidden = false;
+  stepper.addEventListener("click", ({ target }) => target.dataset.step && move(Number(target.dataset.step)));
+  addEventListener("keydown", ({ key, altKey, metaKey }) => {
+    const by = { ArrowRight: 1, ArrowLeft: -1 }[key];
+    if (by && !altKey && !metaKey) move(by);
+  });
+  show(Number(location.hash.match(/^#step-(\d+)$/)?.[1] ?? 0));
+}
+
+// drive works the real checkout in the frame, as a person would.
+function drive(fillButton) {
+  const frame = document.querySelector("iframe");
+  const { base, demo } = fillButton.dataset;
+  const find = (selector) => frame.contentDocument?.querySelector(selector);
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const until = async (selector) => {
+    while (!find(selector) || frame.contentDocument.readyState !== "complete") await pause(50);
+    return find(selector);
+  };
+  const caption = (name) => {
+    for (const p of document.querySelectorAll("[data-caption]")) p.hidden = p.dataset.caption !== name;
+  };
+
+  async function fill() {
+    await fetch(`${base}/cart`, { method: "POST", body: new URLSearchParams({ sku: "mug", quantity: 1 }) });
+    frame.src = `${base}/checkout?lang=${document.documentElement.lang}`;
+    await new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
+    const sample = { name: "Sample Shopper", country: "GB", phone: "07700 900123", address: "23 High St, Flat 1a" };
+    for (const [name, value] of Object.entries(sample)) find(`#${name}`).value = value;
+    frame.contentWindow.scrollBy(0, find(".choices").getBoundingClientRect().bottom - frame.clientHeight + 80);
+  }
+
+  async function play() {
+    caption("fill");
+    await fill();
+    await pause(1200);
+    const button = await until(".choices button");
+    caption(demo === "double-click" ? demo : "send");
+    button.click();
+    if (demo === "double-click") {
+      await pause(150);
+      button.click();
+    } else {
+      await until("[data-page=gateway], #unconfirmed:not([hidden])");
+      caption("again");
+      await pause(2500);
+      find("[data-page=gateway] button, .choices button").click();
+    }
+    await until("[data-page=order]");
+    caption("done");
+  }
+
+  fillButton.hidden = false;
+  fillButton.addEventListener("click", fill);
+  if (demo) until("main").then(play);
+}
+
+document.querySelectorAll(".stepper").forEach(stepThrough);
+document.querySelectorAll("[data-fill]").forEach(drive);

@@ -1,0 +1,60 @@
+package views
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestEveryMessageIsInBothLanguagesWithTheSameArguments(t *testing.T) {
+	verbs := regexp.MustCompile(`%(\[\d\])?[a-z]`)
+	for key, message := range texts() {
+		assert.NotEmpty(t, message.En, key)
+		assert.Regexp(t, `\p{Han}|^(Redis|[^a-zA-Z]|%s)+$`, message.Zh, key)
+		assert.Equal(t, verbs.FindAllString(message.En, -1), verbs.FindAllString(message.Zh, -1), key)
+	}
+}
+
+// Keys that are put together as the code runs are checked on every page that the other tests open.
+func TestEveryKeyInTheCodeHasAMessage(t *testing.T) {
+	files, _ := filepath.Glob("../*/*.go")
+	literal, found := regexp.MustCompile(`\b[tT]\("([a-z-]+\.[a-z_-]*[a-z])"[,)]`), 0
+	code := regexp.MustCompile(`failure\{http\.\w+, "([a-z-]+)"`)
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		require.NoError(t, err)
+		for _, match := range literal.FindAllStringSubmatch(string(source), -1) {
+			found++
+			assert.True(t, hasText(match[1]), "%s in %s", match[1], file)
+		}
+		for _, match := range code.FindAllStringSubmatch(string(source), -1) {
+			assert.True(t, hasText("error."+match[1]), match[1])
+		}
+	}
+	assert.Greater(t, found, 100)
+}
+
+func TestMoney(t *testing.T) {
+	assert.Equal(t, "$0.05", english.Money(5))
+	assert.Equal(t, "US$1,234,567.80", chinese.Money(123456780))
+}
+
+func TestOnlyTheDifferenceIsMarked(t *testing.T) {
+	marked := func(values ...string) (cells []string) {
+		for _, cell := range markDifferences(values) {
+			if cell.differs {
+				cell.middle = "[" + cell.middle + "]"
+			}
+			cells = append(cells, cell.before+cell.middle+cell.after)
+		}
+		return cells
+	}
+	assert.Equal(t, "3号楼[5]01室 3号楼[6]01室", strings.Join(marked("3号楼501室", "3号楼601室"), " "))
+	assert.Equal(t, []string{"aa[]", "aa[a]"}, marked("aa", "aaa"))
+	assert.Equal(t, []string{"same", "same"}, marked("same", "same"))
+}
