@@ -26,7 +26,7 @@ type player struct {
 
 	forms    [2]openForm
 	requests map[string]*request // by label
-	sent     map[string]int     // how often each form body has been sent
+	sent     map[string]int      // how often each form body has been sent
 	seen     []ending
 
 	byTag     sync.Map // of *request, for the server's side
