@@ -135,7 +135,7 @@ func TestATextbookSchemeAnswersInPlaceUnderABanner(t *testing.T) {
 	form := b.Fill("mug")
 	assert.NotEqual(t, form.Values.Get("request_id"), b.Fill().Values.Get("request_id"))
 	page := b.Submit(form)
-	assert.Equal(t, "/checkout", page.Path)
+	assert.Nil(t, page.Redirect)
 	assert.NotContains(t, page.Header.Get("Cache-Control"), "no-store")
 	assert.Contains(t, page.Words(".banner"), "none")
 	assert.NotEqual(t, page.Order(), b.Place(form))

@@ -3,9 +3,14 @@
 
 const checkout = () => document.getElementById("checkout");
 
+// What an older notice says, such as "nothing has been ordered", may no longer be true.
+function hideNotices() {
+  for (const notice of document.querySelectorAll(".notice")) notice.hidden = true;
+}
+
 function unconfirmed() {
   const notice = document.getElementById("unconfirmed");
-  for (const older of checkout().querySelectorAll("[data-outcome=unknown] .notice, #trouble .notice")) older.hidden = true;
+  hideNotices();
   notice.hidden = false;
   notice.focus();
 }
@@ -23,7 +28,8 @@ document.addEventListener("htmx:config:request", (event) => {
 // htmx swaps in any reply, a gateway's error page too. The shop's own say where they belong.
 document.addEventListener("htmx:before:response", (event) => {
   const { hx, sourceElement } = event.detail.ctx;
-  if (sourceElement !== checkout() || hx.retarget || hx.redirect) return;
+  if (sourceElement !== checkout() || hx.redirect || hx.retarget === "#page") return;
+  if (hx.retarget) return hideNotices();
   event.preventDefault();
   unconfirmed();
 });

@@ -1,0 +1,121 @@
+version: "3"
+
+vars:
+  HTMX: 4.0.2
+  AXE: 4.14.1
+  VERSION:
+    sh: git describe --tags --always --dirty 2>/dev/null || echo dev
+
+tasks:
+  default:
+    cmd: task --list --sort none
+    silent: true
+
+  dev:
+    desc: Serve the shop; regenerate and restart it on every change. Flags go after --
+    # Not templ's own watcher: its proxy resends POSTs, which would falsify the lab.
+    watch: true
+    sources: ["**/*.go", "**/*.templ", "static/**/*", "views/locales/*", "models/migrations/**/*", exclude: "**/*_templ.go"]
+    method: none
+    cmds:
+      - go tool templ generate -log-level error
+      - go build -o .tools/oneorder{{exeExt}} .
+      - .tools/oneorder{{exeExt}} {{.CLI_ARGS}}
+
+  generate:
+    desc: Turn the .templ files into Go
+    cmd: go tool templ generate
+
+  build:
+    desc: Build ./oneorder
+    deps: [generate]
+    cmd: go build -ldflags "-X main.version={{.VERSION}}" .
+
+  test:
+    desc: Run the tests that need only Go
+    cmd: go test ./...
+
+  test:integration:
+    desc: Run all tests, also on PostgreSQL, redis-server, nginx and Chromium
+    deps: [axe]
+    cmd: go test -tags integration -p 1 ./...
+
+  lint:
+    desc: Run golangci-lint and go vet, and check that generated files are current
+    cmds:
+      - go tool templ generate -check
+      - go mod tidy -diff
+      - go vet -tags integration,screenshots ./...
+      - golangci-lint run
+      - golangci-lint run --build-tags integration,screenshots
+      - cd internal/bench && go mod tidy -diff && go vet ./... && golangci-lint run
+
+  check:
+    desc: All that CI runs
+    cmds:
+      - task: test
+      - task: test:integration
+      - go test -race ./handlers ./models ./internal/batch ./internal/cache ./internal/checkout ./internal/lab
+      - CGO_ENABLED=0 go test ./handlers ./models ./internal/lab
+      - task: lint
+
+  fuzz:
+    desc: Fuzz each of the project's parsers for 20 seconds
+    cmds:
+      - for: [handlers, models, internal/checkout, internal/input]
+        cmd: |
+          for name in $(go test ./{{.ITEM}} -list '^Fuzz' | grep '^Fuzz'); do
+            go test ./{{.ITEM}} -run '^$' -fuzz "^$name\$" -fuzztime 20s || exit 1
+          done
+
+  chaos:
+    desc: Order through real processes while they are killed and paused. Flags go after --
+    cmd: go run ./internal/chaos {{.CLI_ARGS}}
+
+  bench:
+    desc: Measure the shop against Fiber with wrk. Name suites or flags after --
+    dir: internal/bench
+    cmd: go run . {{.CLI_ARGS}}
+
+  screenshots:
+    desc: Take the pictures in docs/images again
+    cmd: go test -tags integration,screenshots -count 1 -run TestScreenshots ./internal/browser
+
+  release:
+    desc: Build an archive for Linux, macOS and Windows in dist/
+    cmds:
+      - rm -rf dist
+      - for: { matrix: { OS: [linux, darwin, windows], ARCH: [amd64, arm64] } }
+        task: archive
+        vars: { OS: "{{.ITEM.OS}}", ARCH: "{{.ITEM.ARCH}}" }
+
+  archive:
+    internal: true
+    vars:
+      NAME: oneorder-{{.VERSION}}-{{.OS}}-{{.ARCH}}
+    env: { CGO_ENABLED: "0", GOOS: "{{.OS}}", GOARCH: "{{.ARCH}}" }
+    cmds:
+      - go build -trimpath -ldflags "-s -w -X main.version={{.VERSION}}" -o dist/{{.NAME}}/ .
+      - cp -R README.md CHANGELOG.md LICENSE docs dist/{{.NAME}}/
+      - tar -C dist -czf dist/{{.NAME}}.tar.gz {{.NAME}}
+      - rm -r dist/{{.NAME}}
+
+  htmx:
+    desc: Fetch the pinned htmx, with its licence
+    cmds:
+      - task: unpack
+        vars: { PACKAGE: "htmx.org@{{.HTMX}}" }
+      - cp .tools/package/dist/htmx.min.js .tools/package/LICENSE static/third_party/htmx/
+
+  axe:
+    desc: Fetch the accessibility checker that the browser tests run
+    status: ["grep -q 'axe v{{.AXE}}' .tools/axe.min.js"]
+    cmds:
+      - task: unpack
+        vars: { PACKAGE: "axe-core@{{.AXE}}" }
+      - cp .tools/package/axe.min.js .tools/
+
+  unpack:
+    internal: true
+    dir: .tools
+    cmd: rm -rf package && tar -xzf "$(npm pack --silent {{.PACKAGE}})"

@@ -1,0 +1,240 @@
+//go:build integration
+
+package browser
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"oneorder/internal/app"
+	"oneorder/internal/checkout"
+	"oneorder/internal/shoptest"
+)
+
+func start(t *testing.T, changes ...func(*app.Settings)) (*shoptest.Shop, tab) {
+	shop := shoptest.Start(t, changes...)
+	return shop, newTab(t, shop.URL)
+}
+
+// onNextPost answers one submission in the shop's stead.
+func onNextPost(shop *shoptest.Shop, answer func(http.ResponseWriter, *http.Request, http.Handler)) {
+	shop.OnRequest.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method != http.MethodPost {
+			next.ServeHTTP(w, r)
+			return
+		}
+		shop.OnRequest.Clear()
+		answer(w, r, next)
+	})
+}
+
+func TestClickEnterAndRequestSubmitDuringASlowRequestSendOnePOST(t *testing.T) {
+	shop, b := start(t)
+	b.fill("mug")
+	gate := shop.HoldSave()
+	b.click(placeButton)
+	gate.Wait()
+	assert.True(t, b.grey())
+	assert.Equal(t, "Placing your order…", b.text(".progress span"))
+
+	b.click(placeButton)
+	b.click("#name")
+	b.do(chromedp.KeyEvent(kb.Enter))
+	b.run("checkout().requestSubmit()")
+	gate.Open()
+	b.see("[data-news=placed]")
+	assert.EqualValues(t, 1, shop.Posts.Load())
+}
+
+func TestTheButtonStaysGreyUntilTheNextPageShows(t *testing.T) {
+	shop, b := start(t)
+	b.fill("mug")
+	gate, reported := shop.NewGate(), make(chan string, 1)
+	shop.OnRequest.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasPrefix(r.URL.Path, "/orders/") {
+			gate.Pass()
+		} else if r.URL.Path == "/report" {
+			reported <- r.URL.RawQuery
+		}
+		next.ServeHTTP(w, r)
+	})
+	// DevTools cannot ask a page that is navigating, so the page tries again and reports by itself.
+	b.run(`addEventListener("htmx:finally:request", () => setTimeout(() => {
+		const button = document.querySelector(%q);
+		button.click();
+		checkout().requestSubmit();
+		setTimeout(() => fetch("/report?grey=" + button.disabled));
+	}), {once: true})`, placeButton)
+	b.click(placeButton)
+	gate.Wait()
+	assert.Equal(t, "grey=true", <-reported)
+	gate.Open()
+	b.see("[data-news=placed]")
+	assert.EqualValues(t, 1, shop.Posts.Load())
+}
+
+func TestEveryKindOfReplyShowsAMessageAndKeepsTheForm(t *testing.T) {
+	shop, b := start(t)
+	b.fill("mug")
+	id := eval[string](b, "checkout().request_id.value")
+	survived := func(selector, words string) {
+		t.Helper()
+		assert.Contains(t, b.text(selector), words)
+		b.assertFocusOn(selector)
+		assert.Equal(t, 1, eval[int](b, "[...document.querySelectorAll('.notice')].filter(n => n.checkVisibility()).length"))
+		assert.Equal(t, id+"23 High St, Flat 1a", eval[string](b, "checkout().request_id.value + checkout().address.value"))
+	}
+
+	b.set("#phone", "123")
+	b.click(placeButton)
+	survived(".notice.bad", "phone number")
+	b.set("#phone", "07700 900123")
+
+	shop.SetStock("mug", 0)
+	b.click(placeButton)
+	survived("[data-outcome=sold-out] .notice[autofocus]", "sold out")
+	shop.SetStock("mug", 1)
+
+	b.set("#note", strings.Repeat("a", 70_000))
+	b.click(placeButton)
+	survived("#trouble .notice", "64 KiB")
+	b.set("#note", "")
+
+	onNextPost(shop, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		http.Error(w, "<html><h1>502 Bad Gateway</h1></html>", http.StatusBadGateway)
+	})
+	b.click(placeButton)
+	survived("#unconfirmed", "safe to try again")
+
+	b.run(`checkout().setAttribute("hx-config", "timeout:200")`)
+	onNextPost(shop, func(_ http.ResponseWriter, r *http.Request, next http.Handler) { // it commits, and never answers
+		next.ServeHTTP(httptest.NewRecorder(), r)
+		<-r.Context().Done()
+	})
+	b.click(placeButton)
+	survived("#unconfirmed", "could not confirm")
+
+	b.run(`checkout().removeAttribute("hx-config")`)
+	b.click(placeButton)
+	b.see("[data-news=replayed]")
+	assert.Equal(t, 1, shop.Orders())
+}
+
+func TestWithNoServerAtAllThePageSaysThatItCannotConfirm(t *testing.T) {
+	shop, b := start(t)
+	b.fill("mug")
+	shop.Server.Close()
+	b.click(placeButton)
+	b.assertFocusOn("#unconfirmed")
+}
+
+func TestBackAfterAnOrderLeadsToItAndNotToADeadButton(t *testing.T) {
+	shop, b := start(t)
+	b.order("mug")
+	b.run("history.back()")
+	assert.Contains(t, b.text(".empty"), "See your latest order")
+	assert.EqualValues(t, 1, shop.Posts.Load())
+}
+
+func TestAHeldEnterKeyDoesNotAnswerTheQuestion(t *testing.T) {
+	shop, b := start(t)
+	b.order("mug")
+	b.fill("mug")
+	enter := func(repeat bool) {
+		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+			Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Code: "Enter", Text: "\r", WindowsVirtualKeyCode: 13, AutoRepeat: &repeat,
+		})
+		require.NoError(t, err)
+	}
+	b.click("#phone")
+	enter(false)
+	for !eval[bool](b, "checkout().dataset.outcome === 'ask'") {
+		enter(true)
+	}
+	for range 10 {
+		enter(true)
+	}
+	b.assertFocusOn(".notice")
+
+	b.do(chromedp.KeyEvent(kb.Tab + kb.Tab + kb.Tab + kb.Enter)) // past the link and "yes", to "no"
+	b.see("[data-page=order]")
+	assert.EqualValues(t, 2, shop.Posts.Load())
+	assert.Equal(t, 1, shop.Orders())
+}
+
+func TestChromiumsOwnResendAfterACutConnectionGetsTheOrder(t *testing.T) {
+	shop, b := start(t)
+	b.fill("mug")
+	onNextPost(shop, func(_ http.ResponseWriter, r *http.Request, next http.Handler) {
+		next.ServeHTTP(httptest.NewRecorder(), r)
+		panic(http.ErrAbortHandler)
+	})
+	b.click(placeButton)
+	b.see("[data-news=replayed]")
+	assert.EqualValues(t, 2, shop.Posts.Load())
+	assert.Equal(t, 1, shop.Orders())
+}
+
+func TestTwoClicksWithNoJavaScriptEndOnTheOrder(t *testing.T) {
+	shop, b := start(t)
+	b.withoutJavaScript()
+	b.fill("mug")
+	gate := shop.HoldSave()
+	shop.OnSleep.Set(func(d time.Duration) { gate.Open(); time.Sleep(d) }) // the second has arrived, and waits
+	x, y := b.centre(placeButton)
+	b.do(chromedp.MouseClickXY(x, y))
+	gate.Wait()
+	b.do(chromedp.MouseClickXY(x, y))
+	b.see("[data-news=replayed]")
+	assert.EqualValues(t, 2, shop.Posts.Load())
+	assert.Equal(t, 1, shop.Orders())
+}
+
+func TestACorrectionAfterALostReplyReplacesTheOrder(t *testing.T) {
+	shop, b := start(t)
+	b.fill("mug")
+	b.click("[data-keep-typing]") // a look at the cart loses nothing
+	b.click(".actions .button")
+	b.see("#checkout")
+	onNextPost(shop, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		next.ServeHTTP(httptest.NewRecorder(), r)
+		w.WriteHeader(http.StatusGatewayTimeout)
+	})
+	b.click(placeButton)
+	b.see("#unconfirmed")
+	b.set("#address", "23 High St, Flat 7")
+	b.click(placeButton)
+	b.click("[formaction$=cancel]")
+	b.click("[data-outcome=replacing] " + placeButton)
+	assert.Contains(t, b.text("[data-page=order] .details"), "Flat 7")
+	assert.Equal(t, []string{"cancelled", "placed"}, shop.Statuses())
+}
+
+func TestUnderButtonASecondClickIsStoppedButBackAndReloadOrderAgain(t *testing.T) {
+	shop, b := start(t, func(s *app.Settings) { s.Scheme = checkout.SchemeNamed("button") })
+	b.fill("mug")
+	gate := shop.HoldSave()
+	x, y := b.centre(placeButton)
+	b.do(chromedp.MouseClickXY(x, y))
+	gate.Wait()
+	b.do(chromedp.MouseClickXY(x, y))
+	gate.Open()
+	b.see("[data-news=placed]")
+	assert.Equal(t, 1, shop.Orders())
+
+	b.do(chromedp.Reload())
+	assert.Equal(t, 2, shop.Orders())
+	b.run("history.back()")
+	b.click(placeButton)
+	b.see("[data-news=placed]")
+	assert.Equal(t, 3, shop.Orders())
+}
