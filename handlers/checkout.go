@@ -75,12 +75,13 @@ func submitCheckout(v *visit, form *checkoutForm) error {
 
 // confirm needs nothing more of the database, so nothing after the commit can become an error page.
 func (v *visit) confirm(form *checkoutForm, result checkout.Result) error {
-	v.settleWith(form.Ticket, result.Receipt.Lines)
 	news := views.News{Kind: views.NewsKind(result.Outcome), Order: result.Receipt.ID}
 	if v.Checkout.Scheme.CartID {
 		v.announce(news)
+		v.settleWith(form.Ticket, result.Receipt.Lines)
 		return v.redirect("/orders/" + news.Order.Number())
 	}
+	v.settleWith(form.Ticket, result.Receipt.Lines)
 	v.allowCaching()
 	v.view.Here = "/orders/" + news.Order.Number()
 	order := models.Order{Receipt: result.Receipt, Delivery: checkout.Trimmed(form.Delivery), Status: models.StatusPlaced}

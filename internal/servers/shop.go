@@ -17,6 +17,13 @@ import (
 func (g *Group) Build(pkg string, env ...string) (string, error) {
 	binary := filepath.Join(g.Dir, filepath.Base(pkg)+strings.ReplaceAll(strings.Join(env, ""), "=", ""))
 	build := exec.Command("go", "build", "-o", binary, pkg)
+	if pkg == "oneorder" { // with its own go.mod, whichever module asks
+		root, err := Root()
+		if err != nil {
+			return "", err
+		}
+		build.Dir = root
+	}
 	build.Env = append(os.Environ(), env...)
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w: %s", pkg, err, output)

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"sort"
+	"strings"
+	"time"
+
+	"oneorder/internal/checkout"
+	"oneorder/models"
+)
+
+// load writes the requests of a trial beforehand, so that wrk spends little of the two cores.
+type load interface {
+	write(t *target, p *plan, seconds float64) error
+}
+
+// plan is a file of requests, and what each should do.
+type plan struct {
+	file            string
+	out             *bufio.Writer
+	requests        int
+	placed, refused []int // the positions of those that make an order, and of those that get a 4xx
+	cycles, flow    bool  // it may be sent again from the start; see wrk.lua
+}
+
+func writePlan(t *target, l load, duration time.Duration) (plan, error) {
+	file, err := os.CreateTemp(t.group.Dir, "requests")
+	if err != nil {
+		return plan{}, err
+	}
+	p := plan{file: file.Name(), out: bufio.NewWriterSize(file, 1<<20)}
+	err = l.write(t, &p, duration.Seconds())
+	return p, errors.Join(err, p.out.Flush(), file.Sync(), file.Close())
+}
+
+func (p *plan) add(request string) {
+	fmt.Fprint(p.out, len(request), "\n", request)
+	p.requests++
+}
+
+// among counts the positions that lie within the first sent.
+func (*plan) among(sent int, positions []int) int { return sort.SearchInts(positions, sent) }
+
+func rawRequest(line, headers, body string) string {
+	return fmt.Sprintf("%s HTTP/1.1\r\nHost: shop\r\n%sContent-Length: %d\r\n\r\n%s", line, headers, len(body), body)
+}
+
+// send sends requests one by one, and returns the last reply.
+func (t *target) send(want int, requests ...string) (header http.Header, err error) {
+	conn, err := net.Dial("tcp", t.instances[0].Addr)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	replies := bufio.NewReader(conn)
+	for _, request := range requests {
+		fmt.Fprint(conn, request)
+		response, err := http.ReadResponse(replies, nil)
+		if err != nil {
+			return nil, err
+		}
+		_, err = io.Copy(io.Discard, response.Body)
+		if header = response.Header; errors.Join(err, response.Body.Close()) != nil || response.StatusCode != want && t.db != nil {
+			return nil, fmt.Errorf("%.40q gave status %d", request, response.StatusCode)
+		}
+	}
+	return header, nil
+}
+
+// orders is calls to the API. Unless it says otherwise, each is a new guest's first, for one line.
+type orders struct {
+	products, lines  int
+	repeats, soldOut float64 // shares of the requests
+	lookAlikes       bool    // all go to one person, so the desk gets one huge case
+	returning        bool    // the guests are as old as those of the million stored orders
+}
+
+func (o orders) write(t *target, p *plan, seconds float64) error {
+	var earlier []string
+	for len(earlier) < 2000 && o.repeats > 0 {
+		earlier = append(earlier, o.request(t, ""))
+	}
+	if _, err := t.send(http.StatusCreated, earlier...); err != nil {
+		return err
+	}
+	if p.cycles = o.repeats == 1; p.cycles {
+		seconds = 1
+	}
+	const fastest = 60_000 // a second; the run fails if the requests run out
+	for range int(seconds*fastest*(1+o.repeats)) / (1 + o.lines/5) {
+		switch chance := rand.Float64(); {
+		case chance < o.repeats:
+			p.add(earlier[rand.IntN(len(earlier))])
+		case chance < o.repeats+o.soldOut:
+			p.refused = append(p.refused, p.requests)
+			p.add(o.request(t, "sold-out"))
+		default:
+			p.placed = append(p.placed, p.requests)
+			p.add(o.request(t, ""))
+		}
+	}
+	return nil
+}
+
+func (o orders) request(t *target, only string) string {
+	products, lines := cmp.Or(o.products, 12), make([]string, max(1, o.lines))
+	first := rand.IntN(products)
+	for i := range lines {
+		lines[i] = fmt.Sprintf(`{"sku":%q,"quantity":%d}`, cmp.Or(only, sku((first+i*7)%products)), 1+rand.IntN(3))
+	}
+	d, guest := t.people.next(), t.people.guest()
+	if o.lookAlikes {
+		d = person(0)
+	}
+	if o.returning {
+		guest = t.people.returning()
+	}
+	return rawRequest("POST /api/v1/orders",
+		fmt.Sprintf("Authorization: Bearer %s\r\nIdempotency-Key: %08x-%04x-%04x-%04x-%012x\r\nContent-Type: application/json\r\n",
+			t.signer.Seal("token", string(guest)), rand.Uint32(), rand.N(1<<16), rand.N(1<<16), rand.N(1<<16), rand.N[int64](1<<48)),
+		fmt.Sprintf(`{"lines":[%s],"name":%q,"phone":%q,"country":%q,"address":%q}`, strings.Join(lines, ","), d.Name, d.Phone, d.Country, d.Address))
+}
+
+func sku(n int) string { return fmt.Sprint("item-", n) }
+
+func (t *target) cookie(name, value string) string {
+	return "oneorder_" + t.signer.Signature("cookies", "")[:6] + "_" + name + "=" + value
+}
+
+func typed(d models.Delivery) url.Values {
+	return url.Values{"name": {d.Name}, "phone": {d.Phone}, "country": {d.Country}, "address": {d.Address}}
+}
+
+const formHeader = "Content-Type: application/x-www-form-urlencoded\r\n"
+
+// page is views of one page, compressed, by 500 guests who each have an order and a cart of three
+// lines. "/orders/" stands for that order. Each view of the checkout has a new cart, and so stores a new ID.
+type page string
+
+func (path page) write(t *target, p *plan, _ float64) error {
+	lines := models.Lines{{SKU: sku(0), Quantity: 1, PriceCents: 500}, {SKU: sku(1), Quantity: 2, PriceCents: 501}, {SKU: sku(2), Quantity: 1, PriceCents: 502}}
+	var first string
+	for range 500 {
+		guest := t.people.guest()
+		headers := "Cookie: " + t.cookie("guest", t.signer.Seal("guest", string(guest)))
+		form := typed(t.people.next())
+		form.Set("lines", lines.String())
+		form.Set("request_id", checkout.Ticket{Shopper: guest, RequestID: checkout.NewRequestID(), SignedAt: time.Now()}.Seal(t.signer))
+		reply, err := t.send(http.StatusSeeOther, rawRequest("POST /checkout", headers+"\r\n"+formHeader, form.Encode()))
+		if err != nil {
+			return err
+		}
+		address, views := string(path), 1
+		if path == "/orders/" {
+			address = reply.Get("Location")
+		} else if path == "/checkout" {
+			views = 600 // three times the keys that the embedded Redis holds
+		}
+		for range views {
+			cart := checkout.Cart{ID: checkout.NewRequestID(), Shopper: guest, Lines: lines}
+			first = rawRequest("GET "+address, headers+"; "+t.cookie("cart", cart.Seal(t.signer))+
+				"\r\nAccept-Encoding: gzip, deflate, br, zstd\r\nAccept-Language: en-GB,en;q=0.9\r\n", "")
+			p.add(first)
+		}
+	}
+	p.cycles = true
+	_, err := t.send(http.StatusOK, first)
+	return err
+}
+
+// flow is a browser's whole visit: add to the cart, see it, open the checkout, submit, see the order.
+// Its rate is in orders.
+type flow struct{}
+
+func (flow) write(t *target, p *plan, seconds float64) error {
+	for p.flow, p.cycles = true, true; float64(p.requests) < seconds*15_000; {
+		p.add(rawRequest("POST /cart", "Cookie: "+t.cookie("guest", t.signer.Seal("guest", string(t.people.guest())))+
+			"\r\nTyped: "+typed(t.people.next()).Encode()+"\r\n"+formHeader, "quantity=1&sku="+sku(rand.IntN(12))))
+	}
+	return nil
+}
