@@ -66,12 +66,12 @@ func answerBadJSON(c echo.Context, body []byte, err error) error {
 		}
 		return answerFields(c, field)
 	} else if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		field := fieldName(broken.JSONPointer)
-		if field != "" && !utf8.Valid(body) {
+		switch field := fieldName(broken.JSONPointer); {
+		case field != "" && !utf8.Valid(body):
 			return answerInvalid(c, input.Problem{Field: field, Cause: input.Unreadable})
-		} else if errors.Is(err, jsontext.ErrDuplicateName) {
+		case errors.Is(err, jsontext.ErrDuplicateName):
 			detail = t("api.field-twice", field)
-		} else {
+		default:
 			detail = t("api.not-json", broken.ByteOffset)
 		}
 	}

@@ -37,7 +37,8 @@ func TestAReplayIsTheFirstReplyByteForByte(t *testing.T) {
 
 		for _, change := range []func(){
 			func() {},
-			func() { shop.DropKeys("*") },
+			func() {}, // now from the instance's memory
+			func() { shop.DropKeys("*"); shop.Jump(time.Minute) },
 			func() { api.post("/orders/"+first.Number+"/cancel", "", "") },
 			func() {
 				shop.Exec("UPDATE products SET price_cents = 1, name = 'x', stock = 0")

@@ -57,11 +57,12 @@ func (s *server) checkRequest() echo.MiddlewareFunc {
 			if !isAPI(r) {
 				header["Content-Security-Policy"], header["Referrer-Policy"] = policy, sameOrigin
 			}
-			if origins.Check(r) != nil {
+			switch {
+			case origins.Check(r) != nil:
 				return errCrossOrigin
-			} else if r.ContentLength > maxBody {
+			case r.ContentLength > maxBody:
 				return errTooLarge
-			} else if r.ContentLength < 0 {
+			case r.ContentLength < 0: // not stated
 				r.Body = http.MaxBytesReader(nil, r.Body, maxBody)
 			}
 			return next(c)

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -37,9 +38,10 @@ func Backup(dir, file string) error {
 }
 
 func execIn(path, statement string, args ...any) error {
-	db, err := connectSQLite(path, "_synchronous=FULL&_busy_timeout=7000", 1, Options{})
+	db, err := sql.Open(SQLiteDriver, sqliteDSN(path, "_synchronous=FULL&_busy_timeout=7000"))
 	if err != nil {
 		return err
 	}
-	return errors.Join(db.Exec(statement, args...).Error, closePool(db))
+	_, err = db.Exec(statement, args...)
+	return errors.Join(err, db.Close())
 }

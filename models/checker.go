@@ -8,7 +8,7 @@ import (
 )
 
 // checkRound is the most orders in one round. It bounds the round's memory and its time under the write lock.
-const checkRound = 16384
+const checkRound = 32768
 
 // RunChecker checks new orders once a second until ctx ends. It works from the orders table alone,
 // so it costs the checkout nothing and loses nothing in a crash. Any number of instances may run it.

@@ -76,7 +76,13 @@ func TestTheCasesAreThoseOfABruteForceSearch(t *testing.T) {
 				buyers[i] = buyer{n: round*1000 + i, shopper: fmt.Sprint(random.IntN(2000)), phone: fmt.Sprint("+", random.IntN(2000)),
 					address: fmt.Sprint("street ", random.IntN(2000)), sku: []string{"mug", "lamp"}[random.IntN(2)]}
 			}
-			ids := shoptest.Together(len(buyers), func(i int) models.OrderID { return s.place(buyers[i]) })
+			ids := shoptest.Together(len(buyers), func(i int) models.OrderID {
+				draft := buyers[i].draft()
+				if i%3 == 0 {
+					draft.Lines = draft.Lines.With("tote", 1)
+				}
+				return s.save(draft).Receipt.ID
+			})
 			require.NoError(t, s.Cancel(t.Context(), ids[0], models.ByShopper))
 			shoptest.Together(2, func(i int) bool { []store{s, twin}[i].check(); return true })
 		}
@@ -90,7 +96,7 @@ func TestTheCasesAreThoseOfABruteForceSearch(t *testing.T) {
 			return root(group[id])
 		}
 		for _, pair := range s.Strings(`WITH o AS (SELECT * FROM orders JOIN order_lines ON order_id = id WHERE status = 'placed')
-			SELECT a.id || ' ' || b.id FROM o a JOIN o b ON a.id < b.id AND a.sku = b.sku
+			SELECT DISTINCT a.id || ' ' || b.id FROM o a JOIN o b ON a.id < b.id AND a.sku = b.sku
 			AND (a.shopper_id = b.shopper_id OR a.phone_key = b.phone_key OR a.address_key = b.address_key)`) {
 			a, b, _ := strings.Cut(pair, " ")
 			rootA, rootB := root(a), root(b)
@@ -145,7 +151,7 @@ func TestACancellationDuringTheSearchHidesNoOlderCopy(t *testing.T) {
 	other := open(t, opts)
 	var armed atomic.Bool
 	opts.OnSQL = func(statement string) {
-		if strings.HasPrefix(statement, "BEGIN") && armed.Swap(false) {
+		if strings.Contains(statement, "FROM directory_clues") && armed.Swap(false) {
 			assert.NoError(t, other.Cancel(t.Context(), 2, models.ByShopper))
 		}
 	}

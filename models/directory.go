@@ -25,32 +25,22 @@ type entry struct {
 	account      ShopperID // that the shopper is, or is linked to; empty for a plain guest
 	placedAt     Time
 	standing     bool
-	skus         []string
+	products     []productHash
 }
 
-// A clue is the hash of a product together with a shopper, a phone or an address. Two orders that
-// share one may be duplicates. Its low bits are free: stored, they hold the order's place on its page.
-// The hash is part of the stored format.
-type clue uint64
+// A clue is the hash of a shopper, a phone or an address. Two orders that share a clue and a
+// product may be duplicates. Both hashes are part of the stored format.
+type (
+	clue        uint64
+	productHash uint32
+)
 
-const placeBits = directoryPageSize - 1
+func shopperClue(id ShopperID) clue { return clue(xxhash.Sum64String(string(id))) }
 
-// clues calls got with each clue of the order, as if any of these shoppers had placed it.
-func (e *entry) clues(shoppers []ShopperID, got func(clue, Reasons)) {
-	phone := xxhash.Sum64String(e.PhoneKey)
-	for _, sku := range e.skus {
-		product := xxhash.Sum64String(sku)
-		for _, shopper := range shoppers {
-			got(newClue(product, xxhash.Sum64String(string(shopper))), SameCustomer)
-		}
-		got(newClue(product, phone), SamePhone)
-		got(newClue(product, uint64(e.AddressKey)), SameAddress)
-	}
+// clues are in the order of SameCustomer, SamePhone and SameAddress.
+func (e *entry) clues() [3]clue {
+	return [3]clue{shopperClue(e.shopper), clue(xxhash.Sum64String(e.PhoneKey)), clue(e.AddressKey)}
 }
-
-func (e *entry) ownClues(got func(clue, Reasons)) { e.clues([]ShopperID{e.shopper}, got) }
-
-func newClue(product, key uint64) clue { return clue(product^key) &^ placeBits }
 
 // readEntries returns the orders from first to last, oldest first.
 func readEntries(db *gorm.DB, first, last OrderID) ([]entry, error) {
@@ -62,7 +52,13 @@ func readEntries(db *gorm.DB, first, last OrderID) ([]entry, error) {
 				(SELECT accounts.id FROM accounts WHERE accounts.id = shopper_id), ''),
 			(SELECT coalesce(string_agg(sku, ?), '') FROM order_lines WHERE order_id = orders.id)
 		FROM orders WHERE id BETWEEN ? AND ? ORDER BY id`, "\n", first, last),
-		func() { e.skus = strings.Split(skus, "\n"); entries = append(entries, e) },
+		func() {
+			e.products = nil
+			for sku := range strings.SplitSeq(skus, "\n") {
+				e.products = append(e.products, productHash(xxhash.Sum64String(sku)))
+			}
+			entries = append(entries, e)
+		},
 		&e.id, &e.repeatOf, &e.shopper, &e.placedAt, &e.standing, &e.NameKey, &e.PhoneKey, &e.AddressKey, &e.account, &skus)
 	return entries, err
 }
@@ -89,9 +85,7 @@ func fullPages(entries []entry, next OrderID) (pages []*directoryPage) {
 		page.newestAt = max(page.newestAt, e.placedAt)
 		page.names = append(append(page.names, e.NameKey...), '\n')
 		page.phones = append(page.phones, e.PhoneKey...)
-		e.ownClues(func(c clue, _ Reasons) {
-			page.clues = binary.LittleEndian.AppendUint64(page.clues, uint64(c)|uint64(e.id)&placeBits)
-		})
+		page.clues = e.appendRecord(page.clues)
 	}
 	return pages
 }
@@ -111,10 +105,36 @@ func storePages(tx *gorm.DB, pages []*directoryPage) error {
 	return nil
 }
 
-// each calls got with the clues on the page and their orders, newest first.
-func (p *directoryPage) each(got func(clue, OrderID)) {
-	for i := len(p.clues) - 8; i >= 0; i -= 8 {
-		stored := binary.LittleEndian.Uint64(p.clues[i:])
-		got(clue(stored&^placeBits), firstOf(p.number)+OrderID(stored&placeBits))
+// A record is an order on a page of clues, in little-endian: four bytes for each product, eight for
+// each clue, and two each for its place on the page and its number of products. The length comes
+// last because pages are read backwards.
+type record []byte
+
+const recordTail = 3*8 + 2 + 2
+
+func (e *entry) appendRecord(page []byte) []byte {
+	for _, product := range e.products {
+		page = binary.LittleEndian.AppendUint32(page, uint32(product))
 	}
+	for _, c := range e.clues() {
+		page = binary.LittleEndian.AppendUint64(page, uint64(c))
+	}
+	page = binary.LittleEndian.AppendUint16(page, uint16(e.id%directoryPageSize))
+	return binary.LittleEndian.AppendUint16(page, uint16(len(e.products)))
+}
+
+// lastRecord cuts the newest order off a page.
+func lastRecord(page []byte) (r record, rest []byte) {
+	start := len(page) - recordTail - 4*int(binary.LittleEndian.Uint16(page[len(page)-2:]))
+	return page[start:], page[:start]
+}
+
+func (r record) clue(i int) clue { return clue(binary.LittleEndian.Uint64(r[len(r)-recordTail+8*i:])) }
+func (r record) place() OrderID  { return OrderID(binary.LittleEndian.Uint16(r[len(r)-4:])) }
+
+func (r record) products() (products []productHash) {
+	for at := 0; at < len(r)-recordTail; at += 4 {
+		products = append(products, productHash(binary.LittleEndian.Uint32(r[at:])))
+	}
+	return products
 }

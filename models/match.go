@@ -1,7 +1,7 @@
 package models
 
 import (
-	"database/sql"
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -29,132 +29,110 @@ func pairedOrders(pairs []pair) []OrderID {
 	return slices.Compact(ids)
 }
 
-// search pairs each new order with the last standing order before it that has each of its clues.
-// The last is enough, since cases join chains of pairs; so n copies make n pairs, not n².
+// search pairs each new order with the last standing order before it that has one of its clues and
+// one of its products. The last is enough, since cases join chains of pairs: n copies make n pairs, not n².
 type search struct {
-	db    *gorm.DB
-	pairs []pair
-	unmet map[clue]seeker // clues that only the directory can still answer
+	db     *gorm.DB
+	trails map[clue]*trail
+	pairs  []pair
+	paired map[[2]OrderID]int // places in pairs
 }
 
-type seeker struct {
-	order  *entry
+// trail is the recent orders that have one clue, oldest first. Nearly every trail has one order and
+// leads nowhere, so products are looked at only when it is followed.
+type trail struct {
 	reason Reasons
+	steps  []step
+	unmet  map[productHash]*entry // who still seeks an earlier order of each product; nil until followed
+}
+
+type step struct {
+	*entry
+	seeks bool // it is new
+	has   bool // false for the clue of another shopper on the same account
 }
 
 // findPairs takes the orders that are not in the directory yet, of which those above after are new.
 func findPairs(db *gorm.DB, entries []entry, after OrderID) ([]pair, error) {
-	s := search{db: db, unmet: make(map[clue]seeker, 3*len(entries))}
-	if err := s.among(entries, after); err != nil {
-		return nil, err
-	}
-	oldest := Time(math.MaxInt64)
+	s := search{db: db, trails: make(map[clue]*trail, 3*len(entries)), paired: map[[2]OrderID]int{}}
+	accounts, oldest := map[ShopperID][]ShopperID{}, Time(math.MaxInt64)
 	for i := range entries {
-		if entries[i].id > after {
-			oldest = min(oldest, entries[i].placedAt)
+		e, isNew := &entries[i], entries[i].id > after
+		if !e.standing {
+			continue
+		} else if isNew {
+			oldest = min(oldest, e.placedAt)
+		}
+		for kind, c := range e.clues() {
+			s.extend(c, SameCustomer<<kind, step{e, isNew, true})
+		}
+		if isNew && e.account != "" {
+			if err := s.seekLinked(e, accounts); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, t := range s.trails {
+		if len(t.steps) > 1 {
+			s.follow(t)
 		}
 	}
 	err := s.inDirectory(pageOf(after+1), oldest.add(-DeskWindow))
+	slices.SortFunc(s.pairs, func(a, b pair) int { return cmp.Compare(a.later, b.later) })
 	return s.pairs, err
 }
 
-func (s *search) among(entries []entry, after OrderID) (err error) {
-	last := make(map[clue]*entry, 3*len(entries))
-	accounts := map[ShopperID][]ShopperID{}
-	for i := range entries {
-		e := &entries[i]
-		if !e.standing {
-			continue
-		}
-		if e.id > after {
-			shoppers := []ShopperID{e.shopper}
-			if e.account != "" {
-				if accounts[e.account] == nil {
-					if accounts[e.account], err = (Customer{e.account, true}).shoppers(s.db); err != nil {
-						return err
-					}
-				}
-				shoppers = accounts[e.account]
-			}
-			e.clues(shoppers, func(c clue, reason Reasons) {
-				if earlier := last[c]; earlier != nil {
-					s.meet(earlier.id, earlier.placedAt, seeker{e, reason})
-				} else if _, sought := s.unmet[c]; !sought {
-					s.unmet[c] = seeker{e, reason}
-				}
-			})
-		}
-		e.ownClues(func(c clue, _ Reasons) { last[c] = e })
+func (s *search) extend(c clue, reason Reasons, next step) {
+	if t := s.trails[c]; t != nil {
+		t.steps = append(t.steps, next)
+	} else {
+		s.trails[c] = &trail{reason: reason, steps: []step{next}}
 	}
-	return nil
 }
 
-func (s *search) meet(earlier OrderID, placedAt Time, by seeker) {
-	if by.order.placedAt > placedAt.add(DeskWindow) {
-		return
+func (s *search) seekLinked(e *entry, accounts map[ShopperID][]ShopperID) (err error) {
+	if accounts[e.account] == nil {
+		accounts[e.account], err = Customer{e.account, true}.shoppers(s.db)
 	}
-	if n := len(s.pairs) - 1; n >= 0 && s.pairs[n].earlier == earlier && s.pairs[n].later == by.order.id {
-		s.pairs[n].reasons |= by.reason
-		return
-	}
-	s.pairs = append(s.pairs, pair{earlier, by.order.id, by.reason, by.order.repeatOf == earlier})
-}
-
-// inDirectory reads the pages before the given one, newest first, until they are too old.
-func (s *search) inDirectory(before int64, since Time) error {
-	const pagesAtOnce = 64
-	// One bit for each of a million slots stays in the CPU's cache, and spares most clues the map.
-	var sieve [1 << 14]uint64
-	for c := range s.unmet {
-		sieve[c>>50] |= 1 << (c >> 44 & 63)
-	}
-	for recent := true; recent && len(s.unmet) > 0; {
-		var hits []hit
-		var page directoryPage
-		var clues sql.RawBytes
-		recent = false
-		err := eachRow(s.db.Raw("SELECT page, newest_at, clues FROM directory_clues WHERE page < ? ORDER BY page DESC LIMIT ?",
-			before, pagesAtOnce), func() {
-			page.clues, before, recent = clues, page.number, page.newestAt >= since
-			page.each(func(c clue, id OrderID) {
-				if sieve[c>>50]&(1<<(c>>44&63)) != 0 && s.unmet[c].order != nil {
-					hits = append(hits, hit{c, id})
-				}
-			})
-		}, &page.number, &page.newestAt, &clues)
-		if err != nil {
-			return err
-		}
-		for some := range slices.Chunk(hits, 256) {
-			if err := s.confirm(some); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-type hit struct {
-	clue  clue
-	order OrderID
-}
-
-// confirm asks which of these orders still stand: the directory does not know of cancellations.
-func (s *search) confirm(hits []hit) error {
-	var ids []OrderID
-	for _, h := range hits {
-		if s.unmet[h.clue].order != nil {
-			ids = append(ids, h.order)
-		}
-	}
-	placedAt, err := standingOrders(s.db, ids)
-	for _, h := range hits {
-		if at, stands := placedAt[h.order]; stands && s.unmet[h.clue].order != nil {
-			s.meet(h.order, at, s.unmet[h.clue])
-			delete(s.unmet, h.clue)
+	for _, shopper := range accounts[e.account] {
+		if shopper != e.shopper {
+			s.extend(shopperClue(shopper), SameCustomer, step{e, true, false})
 		}
 	}
 	return err
+}
+
+// follow pairs a trail's orders among themselves, and notes who must look further back.
+func (s *search) follow(t *trail) {
+	if t.unmet != nil {
+		return
+	}
+	t.unmet = map[productHash]*entry{}
+	last := map[productHash]*entry{}
+	for _, at := range t.steps {
+		for _, product := range at.products {
+			if earlier := last[product]; at.seeks && earlier != nil {
+				s.meet(earlier.id, earlier.placedAt, at.entry, t.reason)
+			} else if at.seeks && t.unmet[product] == nil {
+				t.unmet[product] = at.entry
+			}
+			if at.has {
+				last[product] = at.entry
+			}
+		}
+	}
+}
+
+func (s *search) meet(earlier OrderID, placedAt Time, later *entry, reason Reasons) {
+	if earlier == later.id || later.placedAt > placedAt.add(DeskWindow) {
+		return
+	}
+	both := [2]OrderID{earlier, later.id}
+	if i, known := s.paired[both]; known {
+		s.pairs[i].reasons |= reason
+		return
+	}
+	s.paired[both], s.pairs = len(s.pairs), append(s.pairs, pair{earlier, later.id, reason, later.repeatOf == earlier})
 }
 
 // standingOrders returns those of the orders that stand, with the time of each.

@@ -29,21 +29,17 @@ func (s *Store) migrate(ctx context.Context) error {
 }
 
 func (s *Store) migrator() (*goose.Provider, error) {
-	pool, err := s.writer.DB()
-	if err != nil {
-		return nil, err
-	}
 	files, err := fs.Sub(migrations, "migrations/"+s.name)
 	if err != nil {
 		return nil, err
 	}
 	if s.name == "sqlite" {
-		return goose.NewProvider(goose.DialectSQLite3, pool, files)
+		return goose.NewProvider(goose.DialectSQLite3, s.pool, files)
 	}
 	// Instances that start together take turns: each tries once a second, for two minutes.
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 120))
 	if err != nil {
 		return nil, err
 	}
-	return goose.NewProvider(goose.DialectPostgres, pool, files, goose.WithSessionLocker(locker))
+	return goose.NewProvider(goose.DialectPostgres, s.pool, files, goose.WithSessionLocker(locker))
 }

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"gorm.io/gorm"
 )
 
-func openPostgres(opts Options) (engine, error) {
+func openPostgres(_ context.Context, opts Options) (engine, error) {
 	config, err := pgx.ParseConfig(opts.URL)
 	if err != nil || !strings.HasPrefix(opts.URL, "postgres") {
 		// The parser's own message may quote the password.
@@ -28,25 +29,32 @@ func openPostgres(opts Options) (engine, error) {
 	config.RuntimeParams["lock_timeout"] = "5s"
 
 	e := engine{
-		name:     "postgres",
-		where:    fmt.Sprintf("PostgreSQL at %s:%d/%s", config.Host, config.Port, config.Database),
-		begin:    "BEGIN",
-		lock:     "SELECT pg_advisory_xact_lock(hashtext('oneorder ' || current_schema()))",
-		contains: "strpos",
-		timeout:  8 * time.Second,
+		name: "postgres", where: fmt.Sprintf("PostgreSQL at %s:%d/%s", config.Host, config.Port, config.Database),
+		transact: transactPostgres, contains: "strpos", timeout: 8 * time.Second,
 	}
-	if e.writer, err = connectPostgres(config, 2, opts); err == nil {
-		e.reader, err = connectPostgres(config, 8, opts)
+	connect := func(connections int) (*gorm.DB, error) {
+		e.pool = stdlib.OpenDB(*config)
+		e.pool.SetMaxOpenConns(connections)
+		e.pool.SetMaxIdleConns(connections)
+		e.closers = append(e.closers, e.pool.Close)
+		return gorm.Open(postgres.New(postgres.Config{Conn: e.pool}), gormConfig(opts))
+	}
+	if e.writer, err = connect(2); err == nil {
+		e.reader, err = connect(8)
 	}
 	if err != nil {
-		return e, fmt.Errorf("cannot reach %s: %w", e.where, err)
+		return e, errors.Join(fmt.Errorf("cannot reach %s: %w", e.where, err), e.close())
 	}
 	return e, nil
 }
 
-func connectPostgres(config *pgx.ConnConfig, connections int, opts Options) (*gorm.DB, error) {
-	pool := stdlib.OpenDB(*config)
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
-	return gorm.Open(postgres.New(postgres.Config{Conn: pool}), gormConfig(opts))
+// transactPostgres makes all instances take turns, as SQLite's writers do. Batches keep that fast,
+// and in return order IDs commit in sequence and no two transactions can deadlock.
+func transactPostgres(db *gorm.DB, changes func(tx *gorm.DB) error) error {
+	return db.Transaction(func(tx *gorm.DB) error {
+		if err := tx.Exec("SELECT pg_advisory_xact_lock(hashtext('oneorder ' || current_schema()))").Error; err != nil {
+			return err
+		}
+		return changes(tx)
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 )
 
 // The helpers here serve the paths that run for every order, where GORM's reflection would cost
@@ -40,11 +41,11 @@ type bulk struct{ head, row, tail string }
 const bulkRows = 32
 
 // chunks calls run with each statement and its share of the values.
-func (b bulk) chunks(values []any, run func(statement string, values []any) error) error {
+func (b bulk) chunks(values []any, run func(statement) error) error {
 	width := strings.Count(b.row, "?")
 	for chunk := range slices.Chunk(values, bulkRows*width) {
-		statement := b.head + strings.Repeat(b.row+", ", len(chunk)/width-1) + b.row + b.tail
-		if err := run(statement, chunk); err != nil {
+		text := b.head + strings.Repeat(b.row+", ", len(chunk)/width-1) + b.row + b.tail
+		if err := run(statement{SQL: text, Vars: chunk}); err != nil {
 			return err
 		}
 	}
@@ -52,13 +53,23 @@ func (b bulk) chunks(values []any, run func(statement string, values []any) erro
 }
 
 func (b bulk) exec(db *gorm.DB, values []any) error {
-	return b.chunks(values, func(statement string, values []any) error { return db.Exec(statement, values...).Error })
+	return b.chunks(values, func(s statement) error { return db.Exec("?", s).Error })
 }
 
 func (b bulk) eachRow(db *gorm.DB, values []any, got func(), into ...any) error {
-	return b.chunks(values, func(statement string, values []any) error {
-		return eachRow(db.Raw(statement, values...), got, into...)
-	})
+	return b.chunks(values, func(s statement) error { return eachRow(db.Raw("?", s), got, into...) })
+}
+
+// statement is SQL whose values are all plain. SQLite takes it as it is, with no rewriting of each "?".
+type statement clause.Expr
+
+func (s statement) Build(builder clause.Builder) {
+	if whole := builder.(*gorm.Statement); whole.Name() == "sqlite" {
+		whole.SQL.WriteString(s.SQL)
+		whole.Vars = s.Vars
+		return
+	}
+	clause.Expr(s).Build(builder)
 }
 
 // idValues returns each ID once, in order, as the values of a bulk statement.

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -15,31 +16,52 @@ import (
 // FileName is the SQLite file in the data folder.
 const FileName = "shop.db"
 
-// SQLiteSettings make a commit survive power loss (FULL), and make a transaction take the write
-// lock as it begins (immediate), where it can wait for it, not midway, where it cannot.
+// SQLiteSettings make a commit survive power loss; the drivers' default, NORMAL, does not.
 const SQLiteSettings = "_journal_mode=WAL&_synchronous=FULL&_busy_timeout=7000&_foreign_keys=on" +
-	"&_txlock=immediate&_stmt_cache_size=256"
+	"&_txlock=immediate&_stmt_cache_size=128"
 
 // SQLiteTuning gives the write connection 16 MB of cache, and a checkpoint for every 32 MB of log.
-const SQLiteTuning = "PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864"
+const SQLiteTuning = "PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY; " +
+	"PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864"
 
-func openSQLite(opts Options) (engine, error) {
+func openSQLite(ctx context.Context, opts Options) (engine, error) {
 	path := filepath.Join(opts.Dir, FileName)
-	e := engine{name: "sqlite", where: "SQLite at " + path, begin: "BEGIN IMMEDIATE", contains: "instr"}
-	err := createPrivate(path)
-	if err == nil {
-		e.writer, err = connectSQLite(path, SQLiteSettings, 1, opts)
-	}
-	if err == nil {
-		err = e.writer.Exec(SQLiteTuning).Error
-	}
-	if err == nil {
-		e.reader, err = connectSQLite(path, SQLiteSettings+"&_query_only=on", 4, opts)
-	}
-	if err != nil {
-		return e, fmt.Errorf("cannot use %s: %w", e.where, err)
+	e := engine{name: "sqlite", where: "SQLite at " + path, contains: "instr"}
+	if err := e.connectSQLite(ctx, path, opts); err != nil {
+		return e, errors.Join(fmt.Errorf("cannot use %s: %w", e.where, err), e.close())
 	}
 	return e, nil
+}
+
+func (e *engine) connectSQLite(ctx context.Context, path string, opts Options) (err error) {
+	if err := createPrivate(path); err != nil {
+		return err
+	}
+	if e.pool, err = sql.Open(SQLiteDriver, sqliteDSN(path, SQLiteSettings)); err != nil {
+		return err
+	}
+	e.closers = append(e.closers, e.pool.Close)
+	const readers = 4
+	e.pool.SetMaxOpenConns(1 + readers)
+	e.pool.SetMaxIdleConns(readers)
+	conn, err := e.pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	writer := newSQLiteWriter(conn)
+	e.transact, e.closers = writer.transact, append(e.closers, writer.close)
+	if _, err := conn.ExecContext(ctx, SQLiteTuning); err != nil {
+		return err
+	}
+	if e.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: writer}), gormConfig(opts)); err != nil {
+		return err
+	}
+	e.reader, err = gorm.Open(sqlite.New(sqlite.Config{Conn: e.pool}), gormConfig(opts))
+	return err
+}
+
+func sqliteDSN(path, settings string) string {
+	return "file:" + url.PathEscape(filepath.ToSlash(path)) + "?" + settings
 }
 
 // createPrivate makes an empty database that only its owner can read; SQLite's own are readable by all.
@@ -55,19 +77,4 @@ func createPrivate(path string) error {
 		return err
 	}
 	return file.Close()
-}
-
-func connectSQLite(path, settings string, connections int, opts Options) (*gorm.DB, error) {
-	dsn := "file:" + url.PathEscape(filepath.ToSlash(path)) + "?" + settings
-	pool, err := sql.Open(SQLiteDriver, dsn)
-	if err != nil {
-		return nil, err
-	}
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
-	db, err := gorm.Open(sqlite.New(sqlite.Config{Conn: pool}), gormConfig(opts))
-	if err != nil {
-		return nil, errors.Join(err, pool.Close())
-	}
-	return db, nil
 }

@@ -6,9 +6,11 @@ package models
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,10 +54,12 @@ type engine struct {
 	name           string // also the folder of its migrations
 	where          string // safe to print
 	reader, writer *gorm.DB
-	begin          string        // what the driver sends to start a transaction
-	lock           string        // takes the write lock, unless begin does
-	contains       string        // the function that finds text in text
-	timeout        time.Duration // for one read or one transaction; zero for none
+	pool           *sql.DB // for the migrations
+	closers        []func() error
+	// transact runs changes in a transaction that holds the write lock.
+	transact func(writer *gorm.DB, changes func(tx *gorm.DB) error) error
+	contains string        // the function that finds text in text
+	timeout  time.Duration // for one read or one transaction; zero for none
 }
 
 // Open opens the database, creating or migrating it as needed.
@@ -64,7 +68,7 @@ func Open(ctx context.Context, opts Options) (*Store, error) {
 	if opts.URL != "" {
 		open = openPostgres
 	}
-	e, err := open(opts)
+	e, err := open(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -85,14 +89,11 @@ func (s *Store) Close() error {
 	return errors.Join(s.StoreTallies(context.Background()), s.close())
 }
 
-func (e engine) close() error { return errors.Join(closePool(e.reader), closePool(e.writer)) }
-
-func closePool(db *gorm.DB) error {
-	pool, err := db.DB()
-	if err != nil {
-		return err
+func (e engine) close() (err error) {
+	for _, closer := range slices.Backward(e.closers) {
+		err = errors.Join(err, closer())
 	}
-	return pool.Close()
+	return err
 }
 
 // String names the database, without any password.
@@ -114,19 +115,7 @@ func (s *Store) read(ctx context.Context, queries func(db *gorm.DB) error) error
 func (s *Store) write(ctx context.Context, changes func(tx *gorm.DB) error) error {
 	ctx, cancel := s.bound(ctx)
 	defer cancel()
-	s.trace(s.begin)
-	err := s.writer.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		if s.lock != "" {
-			if err := tx.Exec(s.lock).Error; err != nil {
-				return err
-			}
-		}
-		return changes(tx)
-	})
-	if err == nil {
-		s.trace("COMMIT")
-	}
-	return err
+	return s.transact(s.writer.WithContext(ctx), changes)
 }
 
 // bound swaps the caller's cancellation for the engine's timeout. Statements here are short, and

@@ -26,10 +26,3 @@ func (t tracer) Trace(_ context.Context, _ time.Time, explain func() (string, in
 	statement, _ := explain()
 	t.show(statement)
 }
-
-// trace reports a statement that GORM's logger does not see.
-func (s *Store) trace(statement string) {
-	if s.opts.OnSQL != nil {
-		s.opts.OnSQL(statement)
-	}
-}

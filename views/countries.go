@@ -44,7 +44,7 @@ func countryOptions(in language.Tag) string {
 	}
 	var options strings.Builder
 	for _, name := range slices.SortedFunc(maps.Keys(codes), collate.New(in).CompareString) {
-		options.WriteString(`<option value="` + codes[name] + `">` + html.EscapeString(name) + `</option>`)
+		options.WriteString(`<option value="` + codes[name] + `">` + html.EscapeString(name)) // HTML lets an option go unclosed
 	}
 	return options.String()
 }

@@ -463,7 +463,11 @@ func (l *Locale) reasons(reasons models.Reasons) string {
 		}
 	}
 	if shared != nil {
-		sentences = append(sentences, l.T("case.reason", l.list(shared)))
+		words := shared[len(shared)-1]
+		if len(shared) > 1 {
+			words = l.T("common.and", l.list(shared[:len(shared)-1]), words)
+		}
+		sentences = append(sentences, l.T("case.reason", words))
 	}
 	if reasons&models.LinkedByHand != 0 {
 		sentences = append(sentences, l.T("case.by-hand"))

@@ -97,7 +97,7 @@ func (s *Shop) observe(ctx context.Context, r checkout.Report) {
 		s.Store.Count(tally, r.Receipt.Lines.TotalCents())
 	}
 	if s.settings.Metrics != nil {
-		s.settings.Metrics.submission(r)
+		s.settings.Metrics.submission(r, s.settings.Database.Clock.Now().Sub(r.Began))
 	}
 	if s.settings.Observe != nil {
 		s.settings.Observe(ctx, r)

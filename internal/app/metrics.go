@@ -2,6 +2,7 @@ package app
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -43,9 +44,9 @@ func NewMetrics() *Metrics {
 	}
 }
 
-func (m *Metrics) submission(r checkout.Report) {
+func (m *Metrics) submission(r checkout.Report, took time.Duration) {
 	m.submissions.WithLabelValues(string(r.Outcome), string(r.Layer)).Inc()
-	m.latency.WithLabelValues(string(r.Outcome)).Observe(r.Seconds)
+	m.latency.WithLabelValues(string(r.Outcome)).Observe(took.Seconds())
 }
 
 func (m *Metrics) batch(size int) { m.batches.Observe(float64(size)) }

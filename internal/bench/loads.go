@@ -97,7 +97,7 @@ func (o orders) write(t *target, p *plan, seconds float64) error {
 		seconds = 1
 	}
 	const fastest = 60_000 // a second; the run fails if the requests run out
-	for range int(seconds*fastest*(1+o.repeats)) / (1 + o.lines/5) {
+	for range int(seconds*fastest*(1+o.repeats)) / (1 + o.lines/16) {
 		switch chance := rand.Float64(); {
 		case chance < o.repeats:
 			p.add(earlier[rand.IntN(len(earlier))])
@@ -161,10 +161,11 @@ func (path page) write(t *target, p *plan, _ float64) error {
 			return err
 		}
 		address, views := string(path), 1
-		if path == "/orders/" {
+		switch path {
+		case "/orders/":
 			address = reply.Get("Location")
-		} else if path == "/checkout" {
-			views = 600 // three times the keys that the embedded Redis holds
+		case "/checkout":
+			views = 600 // in all, far more than the keys that the embedded Redis holds
 		}
 		for range views {
 			cart := checkout.Cart{ID: checkout.NewRequestID(), Shopper: guest, Lines: lines}

@@ -126,11 +126,11 @@ func (t *target) start(r *rig) error {
 		}
 		t.signer = sign.New(key)
 	}
-	stock := "DELETE FROM products; INSERT INTO products (sku, price_cents, stock) VALUES ('sold-out', 100, 0)"
+	rows := []string{"('sold-out', 100, 0)"}
 	for n := range t.products {
-		stock += fmt.Sprintf(", ('%s', %d, 1000000000)", sku(n), 500+n)
+		rows = append(rows, fmt.Sprintf("('%s', %d, 1000000000)", sku(n), 500+n))
 	}
-	_, err = t.db.Exec(stock)
+	_, err = t.db.Exec("DELETE FROM products; INSERT INTO products (sku, price_cents, stock) VALUES " + strings.Join(rows, ", "))
 	return err
 }
 

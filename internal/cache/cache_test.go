@@ -18,7 +18,7 @@ import (
 
 func TestTheEmbeddedRedisExpiresKeysAndDropsTheOldest(t *testing.T) {
 	now, ctx := time.Now(), t.Context()
-	client := NewEmbedded(func() time.Time { return now }, 3).Client()
+	client := NewEmbedded(func() time.Time { return now }, 100).Client()
 	defer client.Close()
 	require.True(t, client.SetNX(ctx, "lock", "mine", 5*time.Second).Val())
 	now = now.Add(4 * time.Second)
@@ -36,7 +36,12 @@ func TestTheEmbeddedRedisExpiresKeysAndDropsTheOldest(t *testing.T) {
 		return nil
 	})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"998", "999"}, client.Keys(ctx, "*").Val())
+	for i := range 1000 {
+		if exists := client.Exists(ctx, strconv.Itoa(i)).Val() == 1; i < 900 || i > 950 {
+			assert.Equal(t, i > 950, exists, i)
+		}
+	}
+	assert.Zero(t, client.Exists(ctx, "deleted").Val())
 }
 
 // The clock here is synctest's, so these times are exact whatever the machine is doing.

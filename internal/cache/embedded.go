@@ -11,31 +11,39 @@ import (
 
 	"github.com/alicebob/miniredis/v2"
 	"github.com/alicebob/miniredis/v2/server"
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/redis/go-redis/v9"
 )
 
-// embeddedKeys caps the embedded Redis near 50 MB. The checkout is safe with any key lost.
-const embeddedKeys = 100_000
+// embeddedKeys keeps the embedded Redis to some tens of megabytes. The checkout is safe with any key lost.
+const embeddedKeys = 50_000
 
 // Embedded is miniredis with no port, so that nothing outside the process can reach it. It adds
-// what miniredis lacks: a cap on keys, and expiry that does not sort them all.
+// what miniredis lacks: expiry that does not sort every key, and a bound on memory. miniredis keeps
+// a trace of each key that it ever held, so the bound comes from throwing whole servers away.
 type Embedded struct {
-	redis *miniredis.Miniredis
-	now   func() time.Time
+	now  func() time.Time
+	keys int
 
-	mu        sync.Mutex
-	deadlines *simplelru.LRU[string, time.Time] // removing a key here deletes it
+	mu         sync.Mutex
+	young, old generation // new keys go to young; when it is full, it replaces old
 }
 
-// NewEmbedded returns a Redis that drops its oldest key when it has too many.
-func NewEmbedded(now func() time.Time, keys int) *Embedded {
-	e := &Embedded{redis: miniredis.NewMiniRedis(), now: now}
-	if conn, err := e.redis.Dial(); err == nil { // this is what starts it without a listener
+type generation struct {
+	*miniredis.Miniredis
+	deadlines map[string]int64 // in Unix nanoseconds, of each key that it has held
+}
+
+func newGeneration() generation {
+	g := generation{miniredis.NewMiniRedis(), map[string]int64{}}
+	if conn, err := g.Dial(); err == nil { // this is what starts it without a listener
 		_ = conn.Close()
 	}
-	e.deadlines, _ = simplelru.NewLRU(keys, func(key string, _ time.Time) { e.redis.Del(key) }) // fails only for no keys
-	return e
+	return g
+}
+
+// NewEmbedded returns a Redis that holds at most so many keys, and at least the newer half of them.
+func NewEmbedded(now func() time.Time, keys int) *Embedded {
+	return &Embedded{now: now, keys: keys, young: newGeneration()}
 }
 
 // Client returns a go-redis client that speaks the real protocol to it.
@@ -52,26 +60,27 @@ func (e *Embedded) dial() net.Conn {
 	return conn
 }
 
-// run expires the command's key if that is due, runs the command, and notes what it did to the key.
+// run passes a command to the generation that has its key, having expired the key if that is due.
 func (e *Embedded) run(peer *server.Peer, args []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if len(args) < 2 {
-		e.redis.Server().Dispatch(peer, args)
-		return
+	now, key, holder := e.now(), args[min(1, len(args)-1)], e.young
+	deadline, known := holder.deadlines[key]
+	if !known {
+		if deadline, known = e.old.deadlines[key]; known {
+			holder = e.old
+		}
 	}
-	now, key := e.now(), args[1]
-	deadline, existed := e.deadlines.Peek(key)
-	if existed && !now.Before(deadline) {
-		e.deadlines.Remove(key)
-		existed = false
+	if known && now.UnixNano() >= deadline {
+		holder.Del(key)
 	}
-	e.redis.Server().Dispatch(peer, args)
-	if ttl, onlyIfNew := lifetime(args); ttl > 0 && (!existed || !onlyIfNew) {
-		e.deadlines.Add(key, now.Add(ttl))
-	} else if existed && !e.redis.Exists(key) {
-		e.deadlines.Remove(key)
+	if ttl, onlyIfNew := lifetime(args); ttl > 0 && (!onlyIfNew || !known || !holder.Exists(key)) {
+		if len(e.young.deadlines) >= e.keys/2 {
+			e.young, e.old = newGeneration(), e.young
+		}
+		holder, e.young.deadlines[key] = e.young, now.Add(ttl).UnixNano()
 	}
+	holder.Server().Dispatch(peer, args)
 }
 
 // lifetime reads the options of SET, the one command with which the shop makes keys.

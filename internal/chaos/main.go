@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -50,12 +51,13 @@ type report struct {
 }
 
 func (r report) String() string {
-	text := fmt.Sprintf("%s, %s, seed %d: %d intents and %d faults in %s\n  faults      %v\n  submissions %v\n  orders      %d\n  violations  %d\n",
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s, %s, seed %d: %d intents and %d faults in %s\n  faults      %v\n  submissions %v\n  orders      %d\n  violations  %d\n",
 		r.Variant, r.Scheme, r.Seed, r.Intents, r.Faults, r.took.Round(time.Second), r.faults, r.traffic.answers, r.orders, len(r.violations))
 	for _, v := range r.violations[:min(10, len(r.violations))] {
-		text += fmt.Sprintf("    %s: %s\n", v.rule, v.detail)
+		fmt.Fprintf(&text, "    %s: %s\n", v.rule, v.detail)
 	}
-	return text
+	return text.String()
 }
 
 func (c config) run(ctx context.Context) (r report, err error) {

@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"time"
 
 	"oneorder/internal/cache"
 	"oneorder/internal/clock"
@@ -12,15 +13,17 @@ import (
 // attempt is one submission on its way through a scheme, with the steps that schemes share.
 type attempt struct {
 	Submission
+	began  time.Time
 	scheme *Scheme
 	store  Store
 	redis  cache.Session
+	recent *recentReceipts
 	clock  clock.Clock
 	draft  models.Draft
 }
 
 func newAttempt(c *Checkout, s Submission) *attempt {
-	a := &attempt{Submission: s, scheme: c.Scheme, store: c.Store, redis: c.Redis.Session(), clock: c.Clock}
+	a := &attempt{Submission: s, began: c.Clock.Now(), scheme: c.Scheme, store: c.Store, redis: c.Redis.Session(), recent: &c.recent, clock: c.Clock}
 	if !s.fromForm() {
 		a.scheme = Layered
 	}

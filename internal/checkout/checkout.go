@@ -4,6 +4,7 @@ package checkout
 
 import (
 	"context"
+	"time"
 
 	"oneorder/internal/cache"
 	"oneorder/internal/clock"
@@ -25,6 +26,8 @@ type Checkout struct {
 	Clock  clock.Clock
 	// Observe is told how each submission ended.
 	Observe func(ctx context.Context, report Report)
+
+	recent recentReceipts
 }
 
 // Submission is one arrival of an order, as typed.
@@ -77,8 +80,7 @@ func (r Result) Confirms() bool { return r.Outcome == models.Placed || r.Outcome
 type Report struct {
 	*Submission
 	Result
-	Err     error
-	Seconds float64
+	Began time.Time
 }
 
 // Show prepares for a form that carries this ticket. Should Redis miss the ID, the scheme deals with it on submit.
@@ -92,13 +94,12 @@ func (c *Checkout) Show(ctx context.Context, t Ticket) {
 // Submit runs to its end even if the client leaves, so that no lock is stranded and no receipt is
 // missing. After an error the order may or may not exist.
 func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
-	start := c.Clock.Now()
 	a := newAttempt(c, s)
 	result, err := a.scheme.submit(context.WithoutCancel(ctx), a)
 	if result.Digest = a.draft.Digest; err != nil {
 		result.Outcome = Unknown
 	}
-	c.Observe(ctx, Report{&a.Submission, result, err, c.Clock.Now().Sub(start).Seconds()})
+	c.Observe(ctx, Report{&a.Submission, result, a.began})
 	return result, err
 }
 

@@ -1,11 +1,13 @@
 package checkout
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"oneorder/internal/clock"
 	"oneorder/models"
 )
 
@@ -14,7 +16,7 @@ func drafted(t *testing.T, field, value string) *models.Draft {
 	fields := map[string]string{"lines": "a:1:100", "name": "Sample", "phone": "13800138000", "address": "Door"}
 	fields[field] = value
 	lines, _ := models.ParseLines(fields["lines"])
-	a := newAttempt(new(Checkout), Submission{Lines: lines, Delivery: models.Delivery{
+	a := newAttempt(&Checkout{Clock: new(clock.Wall)}, Submission{Lines: lines, Delivery: models.Delivery{
 		Name: fields["name"], Phone: fields["phone"], Country: "CN", Address: fields["address"], Postcode: fields["postcode"], Note: fields["note"],
 	}})
 	refusal, ok := a.check()
@@ -62,12 +64,12 @@ func FuzzFingerprint(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name, address, linesText string) {
 		lines, _ := models.ParseLines(linesText)
 		typed := Submission{Lines: lines, Delivery: models.Delivery{Name: name, Phone: "13800138000", Country: "CN", Address: address}}
-		one := newAttempt(new(Checkout), typed)
+		one := newAttempt(&Checkout{Clock: new(clock.Wall)}, typed)
 		if _, ok := one.check(); !ok {
 			return
 		}
-		typed.Lines, typed.Name, typed.Note = append(lines[1:len(lines):len(lines)], lines[0]), "\u3000"+name+"\u200b", "another"
-		other := newAttempt(new(Checkout), typed)
+		typed.Lines, typed.Name, typed.Note = slices.Concat(lines[1:], lines[:1]), "\u3000"+name+"\u200b", "another"
+		other := newAttempt(&Checkout{Clock: new(clock.Wall)}, typed)
 		_, ok := other.check()
 		require.True(t, ok)
 		assert.Equal(t, one.draft.Fingerprint, other.draft.Fingerprint)

@@ -43,7 +43,7 @@ func layered(ctx context.Context, a *attempt) (Result, error) {
 	}
 
 	// One transaction decides: see models/decide.go.
-	a.draft.Expired = a.expired(a.clock.Now())
+	a.draft.Expired = a.expired(a.began)
 	result, err := a.save(ctx)
 
 	// Leave a receipt, then unlock. Without the receipt, Redis would forget the order here.

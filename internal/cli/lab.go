@@ -95,9 +95,9 @@ func printJSON(runs []*lab.Run) error {
 	return json.NewEncoder(os.Stdout).Encode(cells)
 }
 
-func printTable(print func(io.Writer)) error {
+func printTable(write func(io.Writer)) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	print(table)
+	write(table)
 	return table.Flush()
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"runtime"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -31,6 +32,10 @@ func (s *Serve) Run(ctx context.Context, common *Common) (err error) {
 	if err != nil {
 		return err
 	}
+	// The shop's live heap is small, so Go would collect many times a second under load. These
+	// bytes space the collections out; never touched, they take no memory themselves.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+
 	// Both ports are taken first, so that a busy one leaves no new database behind.
 	listener, err := app.Listen("--addr", s.Addr)
 	if err != nil {

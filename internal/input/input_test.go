@@ -1,11 +1,17 @@
 package input
 
 import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/nyaruka/phonenumbers"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestEverySpellingOfAPhoneNumberIsOneKeyAndCanBeSearchedFor(t *testing.T) {
@@ -45,7 +51,7 @@ func TestWhatIsNotOnePhoneNumberIsRefused(t *testing.T) {
 }
 
 func TestCents(t *testing.T) {
-	for typed, want := range map[string]int64{"18": 1800, "18.5": 1850, " $0.05 ": 5, "US$1,200.00": 120000, "１２．５": 1250, "0": 0} {
+	for typed, want := range map[string]int64{"18": 1800, "18.5": 1850, "\t$ 0.05\r\n": 5, "US$1,200.00": 120000, "１２．５": 1250, "0": 0} {
 		cents, ok := Cents(typed, 1e8)
 		assert.True(t, ok, typed)
 		assert.Equal(t, want, cents, typed)
@@ -75,4 +81,22 @@ func FuzzText(f *testing.F) {
 			assert.Regexp(t, `^\d+;(\d{1,6};)?$`, ending)
 		}
 	})
+}
+
+func TestTheShortCutReadsEveryCountrysNumbersAsTheLibraryDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	read := func(number *phonenumbers.PhoneNumber, err error) string {
+		if err != nil || phonenumbers.IsPossibleNumberWithReason(number) != phonenumbers.IS_POSSIBLE {
+			return "refused"
+		}
+		return phonenumbers.Format(number, phonenumbers.E164)
+	}
+	for _, country := range slices.Sorted(maps.Keys(phonenumbers.GetSupportedRegions())) {
+		code := strconv.Itoa(phonenumbers.GetCountryCodeForRegion(country))
+		for range 300 {
+			digits := []string{"", "", "", "0", "+", "+" + code, "+" + code + "0", code}[random.IntN(8)] +
+				strconv.FormatUint(1<<63+random.Uint64N(1<<62), 10)[3:4+random.IntN(14)]
+			require.Equal(t, read(phonenumbers.Parse(digits, country)), read(parse(digits, country)), "%s in %s", digits, country)
+		}
+	}
 }

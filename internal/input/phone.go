@@ -87,7 +87,7 @@ func e164(number, country string) (string, bool) {
 	if !ok {
 		return "", false
 	}
-	parsed, err := phonenumbers.Parse(digits, country)
+	parsed, err := parse(digits, country)
 	if err != nil || phonenumbers.IsPossibleNumberWithReason(parsed) != phonenumbers.IS_POSSIBLE {
 		return "", false
 	}

@@ -16,7 +16,7 @@ func Trim(s string) string {
 	}
 	return strings.TrimFunc(s, func(r rune) bool {
 		// Format characters above the basic plane stay: they end the emoji of some flags.
-		return unicode.IsSpace(r) || r > unicode.MaxASCII && r <= 0xFFFF && unicode.Is(unicode.Cf, r)
+		return unicode.IsSpace(r) || !common(r) && r <= 0xFFFF && unicode.Is(unicode.Cf, r)
 	})
 }
 
@@ -44,16 +44,19 @@ func Fold(s string) string {
 
 // plain returns s in lower case and ordinary width, with ASCII dashes and apostrophes and nothing invisible.
 func plain(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !strings.ContainsFunc(s, func(r rune) bool { return !common(r) }) {
 		return strings.ToLower(s)
 	}
 	// Marks are mapped first, because NFKC splits some of them, and again for those that it produces.
 	return strings.Map(plainMark, cases.Fold().String(norm.NFKC.String(strings.Map(plainMark, s))))
 }
 
+// common is ASCII and the everyday Han characters, which normalising leaves as they are.
+func common(r rune) bool { return r <= unicode.MaxASCII || r >= '一' && r <= '鿿' }
+
 func plainMark(r rune) rune {
 	switch {
-	case r <= unicode.MaxASCII || r >= '一' && r <= '鿿':
+	case common(r):
 		return r
 	case invisible(r):
 		return -1
@@ -66,14 +69,14 @@ func plainMark(r rune) rune {
 }
 
 func isGap(r rune) bool {
-	if r <= unicode.MaxASCII {
+	if common(r) {
 		return r <= ' ' || r == ',' || r == '.'
 	}
 	return unicode.IsSpace(r) || strings.ContainsRune("、。،·•‧∙⋅・", r)
 }
 
 func invisible(r rune) bool {
-	return r > unicode.MaxASCII &&
+	return !common(r) &&
 		unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 

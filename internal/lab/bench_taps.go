@@ -69,7 +69,7 @@ func (b *Bench) Serve(w http.ResponseWriter, r *http.Request) (lost url.Values) 
 		}
 	}
 	reply := httptest.NewRecorder()
-	b.Shop.ServeHTTP(reply, r)
+	b.ServeHTTP(reply, r)
 	if form != nil {
 		b.change(func() { arrival.Outcome = cmp.Or(arrival.Outcome, "foreign") }) // it never reached a scheme
 		if b.strikes(LoseResponse, arrival) {

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -39,12 +40,18 @@ func (p *player) ServeHTTP(w http.ResponseWriter, hr *http.Request) {
 	if r, ok := p.byTag.Load(hr.Header.Get(tagHeader)); ok {
 		hr = hr.WithContext(context.WithValue(hr.Context(), requestKey{}, r))
 	}
+	reply := httptest.NewRecorder() // nothing goes out until this request has stopped moving
+	p.carry(reply, hr)
+	relay(w, reply, reply.Body.Bytes())
+}
+
+func (p *player) carry(reply *httptest.ResponseRecorder, hr *http.Request) {
 	r := requestOf(hr.Context())
 	r.cost.HTTP++
 	p.moves(r)
 	defer p.moves(nil)
 	if hr.URL.Path != "/checkout" {
-		p.Shop.ServeHTTP(w, hr)
+		p.Shop.ServeHTTP(reply, hr)
 		return
 	}
 
@@ -55,7 +62,6 @@ func (p *player) ServeHTTP(w http.ResponseWriter, hr *http.Request) {
 		panic(http.ErrAbortHandler) // net/http's way to drop the connection
 	}
 	p.record(r, arrival)
-	reply := httptest.NewRecorder()
 	p.Shop.ServeHTTP(reply, hr)
 
 	answer := Event{From: Shopfront, To: Browser, Text: strconv.Itoa(reply.Code), Outcome: r.report.Outcome, Order: r.report.Receipt.ID}
@@ -67,13 +73,10 @@ func (p *player) ServeHTTP(w http.ResponseWriter, hr *http.Request) {
 	if p.record(r, answer); answer.Fault {
 		panic(http.ErrAbortHandler)
 	}
-	relay(w, reply, reply.Body.Bytes())
 }
 
 func relay(w http.ResponseWriter, reply *httptest.ResponseRecorder, body []byte) {
-	for name, values := range reply.Header() {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), reply.Header())
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(reply.Code)
 	_, _ = w.Write(body) // the client may have left

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 
 	"github.com/goccy/go-json"
 	"github.com/gofiber/fiber/v3"
@@ -96,8 +97,6 @@ func (o *order) save(tx *gorm.DB) error {
 	return tx.Create(&o.Lines).Error
 }
 
-// open leaves the preparing of statements to the driver's cache, as OneOrder does. GORM's own
-// PrepareStmt prepares again in each transaction, and is slower.
 func open(dir string) (*gorm.DB, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
@@ -107,9 +106,22 @@ func open(dir string) (*gorm.DB, error) {
 		return nil, err
 	}
 	pool.SetMaxOpenConns(1) // waiting for the one writer here is faster than SQLite's busy timeout
-	db, err := gorm.Open(sqlite.New(sqlite.Config{Conn: pool}), &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, PrepareStmt: os.Getenv("PREP") != ""})
+	db, err := gorm.Open(sqlite.New(sqlite.Config{Conn: pool}), &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, PrepareStmt: true})
 	if err != nil {
 		return nil, err
 	}
-	return db, cmp.Or(db.Exec(models.SQLiteTuning).Error, db.AutoMigrate(product{}, order{}, orderLine{}))
+	if _, err := pool.Exec(models.SQLiteTuning); err != nil {
+		return nil, err
+	}
+	return db, cmp.Or(db.AutoMigrate(product{}, order{}, orderLine{}), prepare(db))
+}
+
+// prepare runs each statement once outside a transaction. GORM prepares one that it first meets
+// inside a transaction again in every other.
+func prepare(db *gorm.DB) error {
+	err := db.Create(&product{SKU: "x", Stock: 1}).Error
+	for _, lines := range []int{1, 50} {
+		err = cmp.Or(err, (&order{Lines: slices.Repeat([]orderLine{{SKU: "x"}}, lines)}).save(db))
+	}
+	return cmp.Or(err, db.Exec("DELETE FROM orders").Error, db.Exec("DELETE FROM order_lines").Error)
 }
