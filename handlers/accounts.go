@@ -99,6 +99,9 @@ func (v *visit) enter(form views.AccountForm, account models.Account, err error)
 	v.setCookie(signInCookie, token)
 	if !account.Staff {
 		v.setCookie(guestCookie, "") // or the next person at this browser would add orders to the account
+		if len(v.cart.Lines) == 0 {
+			v.setCookie(cartCookie, "") // the next cart is the account's own
+		}
 	}
 	switch {
 	case form.Next != "":

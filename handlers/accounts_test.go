@@ -37,6 +37,9 @@ func TestSigningUpKeepsTheCartAndTheOrdersAndAnOpenFormOrdersOnce(t *testing.T) 
 		assert.Contains(t, enter(laptop, "/signin").Words(".orders"), earlier)
 		assertReplay(t, number, laptop.Submit(form))
 		assert.Equal(t, 2, shop.Orders())
+
+		b.Place(b.Fill("bowl")) // only the cart that was carried over is ordered as the guest
+		assert.Equal(t, shop.Strings("SELECT id FROM accounts"), shop.Strings("SELECT shopper_id FROM orders WHERE id = 3"))
 	})
 }
 
@@ -53,7 +56,9 @@ func TestTheQuestionSpansDevicesButTheOldGuestCookieSeesNothingOfTheAccount(t *t
 		assert.Equal(t, asGuest, page.Order())
 		asAccount := laptop.Place(page.Form("#checkout"))
 		assert.Equal(t, asAccount, phone.Submit(phone.Fill("mug")).Order())
+		fromPhone := phone.Place(phone.Fill("lamp"))
 
+		assert.Equal(t, http.StatusNotFound, oldCookies.Get("/orders/"+fromPhone).Status)
 		assert.Equal(t, http.StatusNotFound, oldCookies.Get("/orders/"+asAccount).Status)
 		assert.NotContains(t, oldCookies.Get("/orders").Text(), asAccount)
 		assert.Equal(t, asGuest, oldCookies.Submit(oldCookies.Fill("mug")).Order())

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/a-h/templ"
 	"github.com/go-json-experiment/json"
@@ -67,7 +66,7 @@ func answerBadJSON(c echo.Context, body []byte, err error) error {
 		return answerFields(c, field)
 	} else if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		switch field := fieldName(broken.JSONPointer); {
-		case field != "" && !utf8.Valid(body):
+		case field != "" && jsontext.Value(body).IsValid(jsontext.AllowInvalidUTF8(true)): // a stray byte, or half an emoji
 			return answerInvalid(c, input.Problem{Field: field, Cause: input.Unreadable})
 		case errors.Is(err, jsontext.ErrDuplicateName):
 			detail = t("api.field-twice", field)

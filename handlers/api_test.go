@@ -95,6 +95,7 @@ func TestEachAPIRefusalNamesItsCauseAndSpendsNothing(t *testing.T) {
 			{"k", `{` + twoMugs + `,"repeat_of":"x"}`, 422, "invalid", "repeat_of"},
 			{"k", `{` + twoMugs + `,"note":"a\u0000"}`, 422, "invalid", "note: This holds a character"},
 			{"k", `{` + twoMugs + `,"note":"a` + "\xff" + `"}`, 422, "invalid", "note: This holds a character"},
+			{"k", `{` + twoMugs + `,"note":"a\ud83d"}`, 422, "invalid", "note: This holds a character"},
 			{"k", `{"lines":{},` + details + `}`, 422, "invalid", "lines: This must be an array"},
 			{"k", `{}`, 422, "invalid", "lines: There is nothing"},
 			{"k", line(`1`), 422, "invalid", "lines[0]: This must be an object"},

@@ -14,7 +14,7 @@ func (v *visit) settle() (views.News, error) {
 	if v.cart.ID == "" {
 		return views.News{}, nil
 	}
-	cart, order, err := v.Checkout.Settle(v.ctx, v.cart)
+	cart, order, err := v.Checkout.Settle(v.ctx, v.cart, v.customer().ID)
 	if err != nil || order == 0 {
 		return views.News{}, err
 	}

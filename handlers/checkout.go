@@ -93,7 +93,7 @@ func (v *visit) settleWith(ticket checkout.Ticket, lines models.Lines) bool {
 	if !v.Checkout.Scheme.CartID {
 		ticket.RequestID = v.cart.ID // a page's own ID says nothing of the cart
 	}
-	settled := v.cart.Settled(ticket.RequestID, lines)
+	settled := v.cart.Settled(ticket.RequestID, lines, v.customer().ID)
 	if v.cart.ID == "" || settled.ID == v.cart.ID {
 		return false
 	}
@@ -109,7 +109,7 @@ func (v *visit) offerSeparately(form *checkoutForm, result checkout.Result) {
 		form.page.Earlier = earlier
 	}
 	if v.cart.ID != "" {
-		v.saveCart(v.cart.Settled(form.RequestID, result.Receipt.Lines).Offer(separate))
+		v.saveCart(v.cart.Settled(form.RequestID, result.Receipt.Lines, v.customer().ID).Offer(separate))
 	}
 }
 
@@ -128,10 +128,29 @@ func adjustCheckout(v *visit, form *checkoutForm) error {
 
 // keepFirstOrder is the answer "no" to the question about a look-alike.
 func keepFirstOrder(v *visit, form *checkoutForm) error {
-	if v.settleWith(form.Ticket, form.Lines) {
-		v.Store.Count(models.TallyKeptFirst, form.Lines.TotalCents())
+	first, err := v.Store.OrderOf(v.ctx, v.customer(), form.RepeatOf)
+	if err != nil {
+		return err
 	}
-	return v.redirect("/orders/" + form.RepeatOf.Number())
+	if v.settleWith(form.Ticket, form.Lines) {
+		v.Store.Count(models.TallyKeptFirst, first.Lines.TotalCents())
+	}
+	return v.redirect("/orders/" + first.ID.Number())
+}
+
+// unlessOrdered guards a button that takes the form for unsent. An earlier press may have ordered
+// it and lost its reply; then the shopper must see that order.
+func unlessOrdered(handle func(*visit, *checkoutForm) error) func(*visit, *checkoutForm) error {
+	return func(v *visit, form *checkoutForm) error {
+		receipt, err := v.Store.Receipt(v.ctx, form.Shopper, form.RequestID)
+		if err != nil {
+			return v.drawUnknown(form, err)
+		} else if receipt.ID == 0 {
+			return handle(v, form)
+		}
+		v.announce(views.News{Kind: views.WentThrough, Order: receipt.ID})
+		return v.redirect("/orders/" + receipt.ID.Number())
+	}
 }
 
 // allowCaching lets Back show the page as it was, with its old request ID, as textbook shops do.

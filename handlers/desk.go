@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/labstack/echo/v4"
 
@@ -73,13 +75,19 @@ func (v *visit) drawCase(f failure) error {
 	return v.render(f.status, views.Case(v.view, file, catalogue, v.pageNumber(), f.code))
 }
 
+// orderIDs reads fields that each hold any number of order numbers. A malformed one is zero.
+func orderIDs(fields []string) (ids []models.OrderID) {
+	for number := range strings.FieldsFuncSeq(strings.Join(fields, " "), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;，；、", r) }) {
+		id, _ := models.ParseNumber(number)
+		ids = append(ids, id)
+	}
+	return ids
+}
+
 func decideCase(v *visit) error {
 	ruling := models.Ruling{Case: caseID(v.c), KeepAll: v.form.Has("distinct"), By: v.agent()}
 	ruling.Version, _ = strconv.Atoi(v.form.Get("version"))
-	for _, number := range v.form["keep"] {
-		id, _ := models.ParseNumber(number)
-		ruling.Keep = append(ruling.Keep, id)
-	}
+	ruling.Keep, ruling.Shown = orderIDs(v.form["keep"]), orderIDs(v.form["shown"])
 	err := v.Store.Decide(v.ctx, ruling)
 	if err == nil {
 		return v.redirect(views.CasePath(ruling.Case))

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/text/width"
 
 	"oneorder/internal/input"
@@ -53,7 +53,7 @@ func showProductForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, views.DeskProduct(v.view, product, views.FormOf(product)))
+	return v.render(http.StatusOK, views.DeskProduct(v.view, product, views.FormOf(product, product)))
 }
 
 func editProduct(v *visit) error {
@@ -62,24 +62,20 @@ func editProduct(v *visit) error {
 		return err
 	}
 	var form views.ProductForm
-	var versionErr, stockErr error
-	form.Version, versionErr = strconv.Atoi(v.form.Get("version"))
-	form.ShownStock, stockErr = strconv.Atoi(v.form.Get("shown_stock"))
-	if versionErr != nil || stockErr != nil || form.ShownStock < 0 {
+	if json.Unmarshal([]byte(v.form.Get("shown")), &form.Shown) != nil || form.Shown.Stock < 0 {
 		return errMalformed
 	}
-	product, f := v.readProduct(stored.SKU, &form), failure{status: http.StatusUnprocessableEntity}
+	edited, f := v.readProduct(stored.SKU, &form), failure{status: http.StatusUnprocessableEntity}
 	if form.Problems == nil {
-		if err = v.Store.EditProduct(v.ctx, product, form.ShownStock); err == nil {
+		if err = v.Store.EditProduct(v.ctx, edited, form.Shown.Stock); err == nil {
 			return v.redirect("/desk/products")
 		} else if f, err = refusal(err); err != nil {
 			return err
 		}
-		// The typing stays. The stock starts again from what there is, so that no change applies twice.
 		if stored, err = v.product(stored.SKU); err != nil {
 			return err
 		}
-		form.Version, form.ShownStock, form.Stock = stored.Version, stored.Stock, strconv.Itoa(stored.Stock)
+		form = views.FormOf(edited.Rebased(form.Shown, stored), stored)
 	}
 	form.Error, v.view.Here = f.code, v.c.Request().URL.RequestURI()
 	return v.render(f.status, views.DeskProduct(v.view, stored, form))
@@ -88,7 +84,7 @@ func editProduct(v *visit) error {
 func (v *visit) readProduct(sku string, form *views.ProductForm) models.Product {
 	field := v.form.Get
 	form.Name, form.NameZh, form.Price, form.Stock = field("name_en"), field("name_zh"), field("price"), field("stock")
-	p := models.Product{SKU: sku, Name: input.Trim(form.Name), NameZh: input.Trim(form.NameZh), Version: form.Version, EditedBy: v.agent()}
+	p := models.Product{SKU: sku, Name: input.Trim(form.Name), NameZh: input.Trim(form.NameZh), Version: form.Shown.Version, EditedBy: v.agent()}
 	form.Problems.Required("name_en", p.Name, models.MaxProductName)
 	form.Problems.Optional("name_zh", p.NameZh, models.MaxProductName)
 	var ok bool

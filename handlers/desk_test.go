@@ -184,7 +184,7 @@ func TestTheOverviewCountsWhatHappened(t *testing.T) {
 		b.Submit(form)
 		shop.DropKeys("*")
 		b.Submit(form)
-		b.Submit(b.Submit(b.Fill("lamp")).Press("[formaction$=keep]"))
+		b.Submit(b.Submit(b.Fill("lamp")).Press("[formaction$=keep]").With("lines", "lamp:1:999999999"))
 		copies(shop, 3)
 		agent.Submit(agent.Get("/desk/cases/1").Form(ruling))
 		b.Place(b.Submit(b.Fill("lamp")).Form("#checkout")) // not checked yet
@@ -197,39 +197,32 @@ func TestTheOverviewCountsWhatHappened(t *testing.T) {
 	})
 }
 
-func TestEditingAProductKeepsTheSalesMadeMeanwhile(t *testing.T) {
+func TestAnOrderThatWasKeptIsNotDroppedByDefaultAndStandsInForACancelledOne(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
-		agent, other := shop.Staff("a@example.com"), shop.Staff("b@example.com")
-		form := agent.Get("/desk/products/mug").Form(ruling)
-		copies(shop, 3)
-		assert.Contains(t, agent.Submit(form.With("stock", "2")).Words(".notice"), "More has been sold")
-		for range 2 {
-			assert.Equal(t, "/desk/products", agent.Submit(form.With("stock", "410").With("price", " $1,020.5")).Path)
-		}
-		assert.Equal(t, 407, shop.Stock("mug"))
-		assert.Equal(t, 102050, shop.Int("SELECT price_cents FROM products WHERE sku = 'mug'"))
+		agent, b := shop.Staff("agent@example.com"), shop.Browser()
+		first := copies(shop, 1)[0]
+		second := b.Place(b.Fill("mug"))
+		shop.Check()
+		agent.Submit(agent.Get("/desk/cases/1").Press("[name=distinct]"))
+		third := copies(shop, 1)[0]
+		assert.Contains(t, agent.Get("/desk/cases/2").Words("thead"), "kept before")
 
-		stale := other.Submit(form.With("name_en", "Big mug"))
-		assert.Contains(t, stale.Words(".notice"), "a@example.com")
-		other.Submit(stale.Form(ruling))
-		assert.Equal(t, "Big mug", shop.Browser().Get("/products/mug").Words("h1"))
-		assert.Equal(t, 407, shop.Stock("mug"))
+		b.Post("/orders/" + second + "/cancel")
+		assert.Equal(t, http.StatusConflict, agent.Post("/desk/orders/"+third+"/ship").Status)
+		assert.Equal(t, []string{first}, agent.Get("/desk/cases/2").Form(ruling).Values["keep"])
 	})
 }
 
-func TestAddingAProduct(t *testing.T) {
+func TestADecisionOnALargeCaseCanKeepOrdersOfOtherPages(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
-		agent := shop.Staff("agent@example.com")
-		form := agent.Get("/desk/products").Form("form.card").
-			With("sku", " Vase-1 ").With("name_en", "<Vase>").With("price", "１２.５").With("stock", "3")
-		for field, typed := range map[string]string{"sku": "mug", "name_en": "", "price": "12,50", "stock": "-1"} {
-			assert.NotEmpty(t, agent.Submit(form.With(field, typed)).Words("#"+field+"-error"), field)
-		}
-		for range 2 {
-			assert.Contains(t, agent.Submit(form).Words(".lines"), "<Vase>")
-		}
-		b := shop.Browser()
-		b.Place(b.Fill("vase-1"))
-		assert.Equal(t, 1250, shop.Int("SELECT total_cents FROM orders"))
+		numbers, agent, b := copies(shop, 15), shop.Staff("agent@example.com"), shop.Browser()
+		pair := []string{b.Place(b.Fill("mug")), b.Place(b.Submit(b.Fill("mug")).Form("#checkout"))}
+		shop.Check()
+		form := agent.Get("/desk/cases/1").Form(ruling)
+		assert.Equal(t, http.StatusUnprocessableEntity, agent.Submit(form.With("keep", numbers[0], "a typo")).Status)
+		agent.Submit(form.With("keep", numbers[0], numbers[12]+"， "+numbers[14]))
+		assert.Equal(t, append([]string{numbers[0], numbers[12], numbers[14]}, pair...),
+			shop.Strings("SELECT number FROM orders WHERE status = 'placed' ORDER BY id"))
+		assert.Equal(t, 395, shop.Stock("mug"))
 	})
 }

@@ -87,6 +87,9 @@ func cancelOrder(v *visit) error {
 	}
 	return v.withCheckoutForm(nil, func(v *visit, form *checkoutForm) error {
 		form.RepeatOf, form.page.Outcome, form.page.Earlier = 0, views.Replacing, order
+		if v.cart.ID != "" {
+			v.saveCart(v.cart.Holding(form.Ticket, form.Lines))
+		}
 		return v.offerCheckout(http.StatusOK, form)
 	})
 }

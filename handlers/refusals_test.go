@@ -153,7 +153,11 @@ func TestAnEditedOrderCanReplaceTheFirst(t *testing.T) {
 
 	edited := form.With("address", "23 High St, Flat 2")
 	replace := b.Submit(edited).Press("[formaction$=cancel]")
-	b.Place(refused(t, b.Submit(replace), http.StatusOK, "replacing", edited))
+	b.Submit(replace)
+	again := refused(t, b.Submit(replace), http.StatusOK, "replacing", edited)
+	assert.Equal(t, "$18.00", b.Get("/cart").Words(".total strong"))
+	b.Place(again)
+	assert.Contains(t, b.Get("/cart").Words("main"), "empty")
 	assert.Equal(t, []string{"cancelled", "placed"}, shop.Statuses())
 }
 
@@ -225,4 +229,21 @@ func TestHTMXGetsItsOwnRedirectAndIsToldWhereEachReplyBelongs(t *testing.T) {
 	form, htmx := b.Fill("mug"), b.Tab("HX-Request", "true")
 	assert.Equal(t, "#page", htmx.Submit(form.With("name", "")).Header.Get("HX-Retarget"))
 	assert.Equal(t, "/orders/"+models.OrderID(1).Number(), htmx.Submit(form).Header.Get("HX-Redirect"))
+}
+
+func TestTheOtherButtonsShowAnOrderThatAnEarlierPressPlaced(t *testing.T) {
+	shop := shoptest.Start(t)
+	b := shop.Browser()
+	b.Place(b.Fill("mug"))
+	asked := b.Submit(b.Fill("mug"))
+	second := b.Deaf().Place(asked.Form("#checkout"))
+	page := b.Submit(asked.Press("[formaction$=keep]"))
+	assert.Equal(t, "went-through", page.Outcome())
+	assert.Equal(t, second, page.Order())
+
+	shop.SetStock("lamp", 0)
+	short := b.Submit(b.Fill("lamp"))
+	shop.SetStock("lamp", 1)
+	third := b.Deaf().Place(short.Form("#checkout"))
+	assert.Equal(t, third, b.Submit(short.Press("[formaction$=adjust]")).Order())
 }

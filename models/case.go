@@ -51,6 +51,8 @@ type Case struct {
 type CaseFile struct {
 	Case
 	Orders []Order
+	// Vouched is those of them that the shopper confirmed on purpose, or that an agent has kept before.
+	Vouched []OrderID
 }
 
 // CasePageSize is how many orders of a case are shown side by side.
@@ -71,7 +73,7 @@ func (s *Store) Queue(ctx context.Context, page int) (files []CaseFile, more boo
 			if err != nil {
 				return err
 			}
-			files = append(files, CaseFile{c, orders})
+			files = append(files, CaseFile{Case: c, Orders: orders})
 		}
 		return nil
 	})
@@ -85,7 +87,11 @@ func (s *Store) CaseFile(ctx context.Context, id CaseID, page int) (file CaseFil
 		if err := db.Take(&file.Case, "id = ?", id).Error; err != nil {
 			return err
 		}
-		file.Orders, err = ordersIn(db, id, page*CasePageSize, CasePageSize)
+		if file.Orders, err = ordersIn(db, id, page*CasePageSize, CasePageSize); err != nil {
+			return err
+		}
+		file.Vouched, err = column[OrderID](db.Raw("SELECT id FROM orders WHERE id IN @Shown AND "+vouchedFor,
+			Ruling{Case: id, Shown: idsOf(file.Orders)}))
 		return err
 	})
 	return file, err
@@ -120,15 +126,19 @@ func (h Hold) Err() error {
 
 // Holds returns the hold on each of the orders.
 func (s *Store) Holds(ctx context.Context, orders ...Order) (holds map[OrderID]Hold, err error) {
+	err = s.read(ctx, func(db *gorm.DB) error {
+		holds, err = holdsOn(db, idsOf(orders))
+		return err
+	})
+	return holds, err
+}
+
+func idsOf(orders []Order) []OrderID {
 	ids := make([]OrderID, len(orders))
 	for i, order := range orders {
 		ids[i] = order.ID
 	}
-	err = s.read(ctx, func(db *gorm.DB) error {
-		holds, err = holdsOn(db, ids)
-		return err
-	})
-	return holds, err
+	return ids
 }
 
 func holdsOn(db *gorm.DB, ids []OrderID) (map[OrderID]Hold, error) {

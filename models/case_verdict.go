@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +13,7 @@ import (
 // Why a decision is refused.
 var (
 	ErrStale     = errors.New("someone else changed this since the page was shown")
-	ErrKeepsNone = errors.New("at least one standing order of the case must be kept")
+	ErrKeepsNone = errors.New("the orders to keep must be one or more that stand in the case")
 )
 
 // Ruling is an agent's decision on a case, as it was at one version.
@@ -21,6 +22,7 @@ type Ruling struct {
 	Version int
 	KeepAll bool // not a duplicate
 	Keep    []OrderID
+	Shown   []OrderID // those on the agent's page
 	By      Actor
 }
 
@@ -50,29 +52,35 @@ func (s *Store) Decide(ctx context.Context, r Ruling) error {
 				closed.Verdict = VerdictDuplicates
 			}
 		}
-		if err := r.record(tx, closed.ClosedAt, ActionKept, standingInCase, r.Case); err != nil {
+		if err := r.record(tx, closed.ClosedAt, ActionKept, standingInCase); err != nil {
 			return err
 		}
 		return c.change(tx, r.By, closed)
 	})
 }
 
-const standingInCase = "SELECT id FROM case_orders CROSS JOIN orders WHERE id = order_id AND " + standing + " AND case_id = ?"
+const (
+	inCase         = "FROM case_orders CROSS JOIN orders WHERE id = order_id AND case_id = @Case"
+	standingInCase = "SELECT id " + inCase + " AND " + standing
+	// vouchedFor is true of an order that its shopper confirmed on purpose, or that an agent has kept before.
+	vouchedFor = "(repeat_of <> 0 OR id IN (SELECT repeat_of " + inCase + ")" +
+		" OR EXISTS (SELECT 1 FROM order_events e WHERE e.order_id = orders.id AND action = 'kept'))"
+	// Such an order is dropped only by an agent who has it on the screen.
+	copies = standingInCase + " AND id NOT IN @Keep AND (id IN @Shown OR NOT " + vouchedFor + ")"
+)
 
 // dropCopies works on whole sets, so a case of 10,000 orders takes the same few statements as a pair.
 func (r Ruling) dropCopies(tx *gorm.DB, now Time) (int64, error) {
-	kept, err := column[OrderID](tx.Raw(standingInCase+" AND id IN ?", r.Case, r.Keep))
+	kept, err := column[OrderID](tx.Raw(standingInCase+" AND id IN @Keep", r))
 	if err != nil {
 		return 0, err
 	} else if len(kept) == 0 || len(kept) != len(r.Keep) {
 		return 0, ErrKeepsNone
 	}
-	const copies = standingInCase + " AND id NOT IN ?"
 	const unshipped, shipped = copies + " AND status = 'placed'", copies + " AND status = 'shipped'"
 
 	var count, cents int64
-	err = tx.Raw("SELECT count(*), coalesce(sum(total_cents), 0) FROM orders WHERE id IN ("+copies+")", r.Case, r.Keep).
-		Row().Scan(&count, &cents)
+	err = tx.Raw("SELECT count(*), coalesce(sum(total_cents), 0) FROM orders WHERE id IN ("+copies+")", r).Row().Scan(&count, &cents)
 	if err != nil {
 		return 0, err
 	}
@@ -81,51 +89,22 @@ func (r Ruling) dropCopies(tx *gorm.DB, now Time) (int64, error) {
 	if err := saved.store(tx); err != nil {
 		return 0, err
 	}
-	if err := restock(tx, unshipped, r.Case, r.Keep); err != nil {
+	if err := restock(tx, unshipped, r); err != nil {
 		return 0, err
 	}
-	if err := r.record(tx, now, ActionDuplicate, unshipped, r.Case, r.Keep); err != nil {
+	if err := r.record(tx, now, ActionDuplicate, unshipped); err != nil {
 		return 0, err
 	}
-	if err := r.record(tx, now, ActionReturnDue, shipped, r.Case, r.Keep); err != nil {
+	if err := r.record(tx, now, ActionReturnDue, shipped); err != nil {
 		return 0, err
 	}
-	return count, tx.Exec(`UPDATE orders SET duplicate_of = ?, status = CASE status WHEN 'placed' THEN 'cancelled' ELSE status END
-		WHERE id IN (`+copies+`)`, r.Keep[0], r.Case, r.Keep).Error
+	return count, tx.Exec(`UPDATE orders SET duplicate_of = @Original, status = CASE status WHEN 'placed' THEN 'cancelled' ELSE status END
+		WHERE id IN (`+copies+`)`, r, sql.Named("Original", r.Keep[0])).Error
 }
 
 // record adds a line to the history of each order that the SQL lists.
-func (r Ruling) record(tx *gorm.DB, now Time, action Action, orderIDs string, args ...any) error {
+func (r Ruling) record(tx *gorm.DB, now Time, action Action, orderIDs string) error {
 	return tx.Exec(`INSERT INTO order_events (order_id, at, actor, action, case_id)
-		SELECT id, CAST(? AS BIGINT), ?, ?, CAST(? AS BIGINT) FROM (`+orderIDs+`) AS listed`,
-		append([]any{now, r.By, action, r.Case}, args...)...).Error
-}
-
-// reviewCaseOf follows a change to an order: pages of its open case become stale, and the case
-// closes if nothing is left to decide.
-func (s *Store) reviewCaseOf(tx *gorm.DB, id OrderID, by Actor) error {
-	cases, err := openCasesOf(tx, []OrderID{id})
-	c := cases[id]
-	if err != nil || c == nil {
-		return err
-	}
-	stand, err := column[OrderID](tx.Raw(standingInCase+" LIMIT 2", c.ID))
-	if err != nil {
-		return err
-	}
-	unshipped, err := column[OrderID](tx.Raw(standingInCase+" AND status = 'placed' LIMIT 1", c.ID))
-	if err != nil {
-		return err
-	}
-	now := Case{AllShipped: len(unshipped) == 0}
-	if len(stand) < 2 || now.AllShipped && !c.Held {
-		now.Verdict, now.ClosedAt = VerdictMoot, s.now()
-	}
-	return c.change(tx, by, now)
-}
-
-// change stores the fields of to that are set, as the next version.
-func (c *Case) change(tx *gorm.DB, by Actor, to Case) error {
-	to.Version, to.ChangedBy = c.Version+1, by
-	return tx.Model(&Case{ID: c.ID}).Updates(to).Error
+		SELECT id, CAST(@Now AS BIGINT), @By, @Action, CAST(@Case AS BIGINT) FROM (`+orderIDs+`) AS listed`,
+		r, sql.Named("Now", now), sql.Named("Action", action)).Error
 }

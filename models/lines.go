@@ -68,10 +68,13 @@ func (ls Lines) With(sku string, quantity int) Lines {
 
 // Without takes the other lines' quantities away.
 func (ls Lines) Without(other Lines) Lines {
+	left := slices.Clone(ls)
 	for _, line := range other {
-		ls = ls.With(line.SKU, ls.Of(line.SKU).Quantity-line.Quantity)
+		if i := left.index(line.SKU); i >= 0 {
+			left[i].Quantity -= line.Quantity
+		}
 	}
-	return ls
+	return slices.DeleteFunc(left, func(l Line) bool { return l.Quantity <= 0 })
 }
 
 // Merged has one line for each product, sorted by SKU: the form in which orders are compared and stored.

@@ -47,12 +47,14 @@ func (c *Catalogue) Price(lines Lines) Lines {
 
 // InStock returns the lines cut down to what is in stock.
 func (c *Catalogue) InStock(lines Lines) Lines {
+	var left Lines
 	for _, line := range lines {
-		if product, _ := c.Find(line.SKU); product.Stock < line.Quantity {
-			lines = lines.With(line.SKU, product.Stock)
+		if product, _ := c.Find(line.SKU); product.Stock > 0 {
+			line.Quantity = min(line.Quantity, product.Stock)
+			left = append(left, line)
 		}
 	}
-	return lines
+	return left
 }
 
 type browsing struct {

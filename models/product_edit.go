@@ -23,15 +23,18 @@ var (
 	ErrSoldMeanwhile = errors.New("sales since the page was shown leave fewer units than this would remove")
 )
 
-func (p Product) describedAs(other Product) bool {
-	return p.Name == other.Name && p.NameZh == other.NameZh && p.PriceCents == other.PriceCents && p.EditedBy == other.EditedBy
+// sameEdit recognises a form that is sent twice. Sales may have moved the stock in between.
+func (p Product) sameEdit(other Product) bool {
+	p.Stock, p.Position, p.Version = other.Stock, other.Position, other.Version
+	return p == other
 }
 
 // AddProduct puts a product at the end of the catalogue. The same one sent again does nothing.
 func (s *Store) AddProduct(ctx context.Context, p Product) error {
+	p.LastChange = p.Stock
 	return s.write(ctx, func(tx *gorm.DB) error {
 		var stored Product
-		if err := tx.Limit(1).Find(&stored, "sku = ?", p.SKU).Error; err != nil || stored.describedAs(p) {
+		if err := tx.Limit(1).Find(&stored, "sku = ?", p.SKU).Error; err != nil || stored.sameEdit(p) {
 			return err
 		} else if stored.SKU != "" {
 			return ErrSKUTaken
@@ -55,7 +58,7 @@ func (s *Store) EditProduct(ctx context.Context, p Product, shownStock int) erro
 		switch err := tx.Take(&stored, "sku = ?", p.SKU).Error; {
 		case err != nil:
 			return err
-		case stored.Version == p.Version+1 && stored.describedAs(p) && stored.LastChange == p.LastChange:
+		case stored.Version == p.Version+1 && stored.sameEdit(p):
 			return nil
 		case stored.Version != p.Version:
 			return ErrStale
@@ -65,4 +68,20 @@ func (s *Store) EditProduct(ctx context.Context, p Product, shownStock int) erro
 		p.Stock, p.Position, p.Version = stored.Stock+p.LastChange, stored.Position, p.Version+1
 		return tx.Save(&p).Error
 	})
+}
+
+// Rebased applies an edit of the product as it was shown to the product as it is now. What the agent
+// left alone takes today's value, so saving again undoes nobody else's edit.
+func (p Product) Rebased(shown, now Product) Product {
+	if p.Name != shown.Name {
+		now.Name = p.Name
+	}
+	if p.NameZh != shown.NameZh {
+		now.NameZh = p.NameZh
+	}
+	if p.PriceCents != shown.PriceCents {
+		now.PriceCents = p.PriceCents
+	}
+	now.Stock = max(0, now.Stock+p.Stock-shown.Stock)
+	return now
 }

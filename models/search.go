@@ -43,17 +43,20 @@ func (s *Store) Search(ctx context.Context, typed string, before OrderID) (page 
 	if before == 0 {
 		before = numberMask
 	}
-	table, key, text := "directory_names", "name_key", input.Fold(typed)
-	if ending, ok := input.PhoneEnding(typed); ok {
-		table, key, text = "directory_phones", "phone_key", ending
+	table, key, texts := "directory_phones", "phone_key", input.PhoneEndings(typed)
+	if texts == nil {
+		table, key, texts = "directory_names", "name_key", []string{input.Fold(typed)}
 	}
-	if text == "" || !input.Readable(typed) {
+	if texts[0] == "" || !input.Readable(typed) {
 		return page, nil
 	}
 	err = s.read(ctx, func(db *gorm.DB) error {
-		ids, err := s.lookUp(db, table, key, text, before)
-		if err != nil {
-			return err
+		var ids []OrderID
+		for _, text := range texts {
+			found, err := s.lookUp(db, table, key, text, before)
+			if ids = append(ids, found...); err != nil {
+				return err
+			}
 		}
 		if id, ok := ParseNumber(typed); ok && id < before {
 			exists, err := column[OrderID](db.Raw("SELECT id FROM orders WHERE id = ?", id))

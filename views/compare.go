@@ -72,8 +72,7 @@ func reversed(runes []rune) []rune {
 	return runes
 }
 
-// suggested ticks the first order that stands, and any that the shopper placed on purpose.
-func suggested(orders []models.Order, order models.Order) bool {
-	return order.RepeatOf != 0 || orders[slices.IndexFunc(orders, models.Order.Standing)].ID == order.ID ||
-		slices.ContainsFunc(orders, func(o models.Order) bool { return o.RepeatOf == order.ID })
+// suggested ticks the orders that someone has vouched for, and the first that stands.
+func suggested(file models.CaseFile, order models.Order) bool {
+	return slices.Contains(file.Vouched, order.ID) || file.Orders[slices.IndexFunc(file.Orders, models.Order.Standing)].ID == order.ID
 }

@@ -295,7 +295,7 @@ func orderNews(p Page, news News) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if news.Kind == JustPlaced || news.Kind == AlreadyPlaced {
+		if news.Kind != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<div data-news=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -44,14 +44,14 @@ func FuzzReceipt(f *testing.F) {
 func TestACartSettlesOnceAndOnlyForItsOwnID(t *testing.T) {
 	mug := models.Lines{{SKU: "mug", Quantity: 1}}
 	cart := Cart{ID: "ID", Lines: models.Lines{{SKU: "mug", Quantity: 4}}}
-	assert.Equal(t, cart, cart.Settled("OTHER", mug))
+	assert.Equal(t, cart, cart.Settled("OTHER", mug, ""))
 
 	ticket := Ticket{RequestID: "ID"}
 	for left := 3; left > 0; left-- { // the order, a separate one for an edit of it, and so on
-		settled := cart.Settled(ticket.RequestID, mug)
+		settled := cart.Settled(ticket.RequestID, mug, "")
 		assert.Equal(t, left, settled.Lines.Units())
-		assert.Equal(t, settled, cart.Settled(ticket.RequestID, mug), "two tabs agree")
-		assert.Equal(t, settled, settled.Settled(ticket.RequestID, mug))
+		assert.Equal(t, settled, cart.Settled(ticket.RequestID, mug, ""), "two tabs agree")
+		assert.Equal(t, settled, settled.Settled(ticket.RequestID, mug, ""))
 		cart, ticket = settled, ticket.Separate("digest", time.Time{})
 	}
 }

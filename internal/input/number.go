@@ -4,14 +4,25 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/width"
+	"unicode"
 )
 
-// Whole reads a whole number from least to most, in digits of either width. It allows no sign or exponent.
+// Whole reads a whole number from least to most, in the digits of any script. It allows no sign or exponent.
 func Whole(typed string, least, most int) (int, bool) {
-	n, err := strconv.ParseUint(width.Fold.String(Trim(typed)), 10, 31)
+	n, err := strconv.ParseUint(strings.Map(asciiDigit, Trim(typed)), 10, 31)
 	return int(n), err == nil && int(n) >= least && int(n) <= most
+}
+
+// asciiDigit leaves other characters alone. Unicode lays out every script's digits in runs from 0 to 9.
+func asciiDigit(r rune) rune {
+	if !unicode.IsDigit(r) {
+		return r
+	}
+	zero := r
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + (r-zero)%10
 }
 
 // A comma is allowed only between thousands: "12,50" could mean two different prices.

@@ -17,41 +17,48 @@ func IsCountry(code string) bool { return phonenumbers.GetSupportedRegions()[cod
 func Phone(typed, country string) (string, bool) {
 	number, extension := cutExtension(plain(typed))
 	key, ok := e164(number, country)
-	if dash := strings.LastIndexByte(number, '-'); !ok && extension == "" && dash > 0 {
-		// Privacy numbers put their extension after a dash.
-		if extension = strings.TrimSpace(number[dash+1:]); bareExtension.MatchString(extension) {
-			key, ok = e164(number[:dash], country)
+	if !ok && extension == "" {
+		if number, extension, ok = cutAtDash(number); ok {
+			key, ok = e164(number, country)
 		}
 	}
-	if extension != "" {
-		key += ";" + extension
-	}
-	return key + ";", ok
+	return withExtension(key, extension), ok
 }
 
-// PhoneEnding returns text that is part of Phone's result for any spelling of that number, or for its
-// last digits. It needs no country, because it drops the prefixes that depend on one.
-func PhoneEnding(typed string) (string, bool) {
-	const fewest, most, longestNumber = 4, 8, 13
+// PhoneEndings returns texts of which one is part of Phone's result for any spelling of that
+// number, or for its last digits. With no country to go by, a last group of digits after a dash is
+// read both as part of the number and as an extension.
+func PhoneEndings(typed string) (endings []string) {
+	const fewest, most = 4, 8 // eight digits tell numbers apart, and hold no country's prefix
+	add := func(number, extension string, fewest int) {
+		digits, ok := dialled(strings.Replace(number, "(0)", "", 1))
+		if digits = strings.TrimPrefix(digits, "+"); !ok || len(digits) < fewest {
+			return
+		} else if len(digits) >= most {
+			digits = strings.TrimPrefix(digits, "0")
+		}
+		endings = append(endings, withExtension(digits[max(0, len(digits)-most):], extension))
+	}
 	number, extension := cutExtension(plain(Trim(typed)))
-	digits, ok := dialled(strings.Replace(number, "(0)", "", 1))
-	digits = strings.TrimPrefix(digits, "+")
-	if dash := strings.LastIndexByte(number, '-'); extension == "" && dash > 0 &&
-		len(strings.TrimLeft(digits, "0")) > longestNumber && bareExtension.MatchString(number[dash+1:]) {
-		extension = number[dash+1:]
-		digits = strings.TrimSuffix(digits, extension)
+	add(number, extension, fewest)
+	if before, after, ok := cutAtDash(number); ok && extension == "" {
+		add(before, after, most)
 	}
-	if !ok || len(digits) < fewest {
-		return "", false
+	return endings
+}
+
+func withExtension(number, extension string) string {
+	if extension == "" {
+		return number + ";"
 	}
-	if len(digits) >= most {
-		digits = strings.TrimPrefix(digits, "0")
-	}
-	ending := digits[max(0, len(digits)-most):] + ";"
-	if extension != "" {
-		ending += extension + ";"
-	}
-	return ending, true
+	return number + ";" + extension + ";"
+}
+
+// cutAtDash splits off what may be an extension. Privacy numbers put theirs after a dash.
+func cutAtDash(s string) (number, extension string, ok bool) {
+	dash := strings.LastIndexByte(s, '-')
+	extension = strings.TrimSpace(s[dash+1:])
+	return s[:max(0, dash)], extension, dash > 0 && bareExtension.MatchString(extension)
 }
 
 var (

@@ -60,6 +60,8 @@ func plainMark(r rune) rune {
 		return r
 	case invisible(r):
 		return -1
+	case unicode.IsDigit(r):
+		return asciiDigit(r)
 	case r == '−' || r == 'ー' || unicode.Is(unicode.Pd, r):
 		return '-'
 	case strings.ContainsRune("‘’ʼ´′", r):
