@@ -71,8 +71,16 @@ func (v *visit) drawCase(f failure) error {
 	if err != nil {
 		return err
 	}
+	page := views.CasePage{CaseFile: file, Catalogue: catalogue, Number: v.pageNumber(), Refusal: f.code}
+	if file.Verdict != "" {
+		if queue, _, err := v.Store.Queue(v.ctx, 0); err != nil {
+			return err
+		} else if len(queue) > 0 {
+			page.Next = queue[0].ID
+		}
+	}
 	v.view.Here = v.c.Request().URL.RequestURI()
-	return v.render(f.status, views.Case(v.view, file, catalogue, v.pageNumber(), f.code))
+	return v.render(f.status, views.Case(v.view, page))
 }
 
 // orderIDs reads fields that each hold any number of order numbers. A malformed one is zero.

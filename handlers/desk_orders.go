@@ -12,6 +12,7 @@ import (
 
 func searchOrders(v *visit) (err error) {
 	found := views.OrderSearch{Query: input.Trim(v.c.QueryParam("q")), List: models.List(v.c.QueryParam("list"))}
+	found.Shipped, _ = models.ParseNumber(v.c.QueryParam("shipped"))
 	status := http.StatusOK
 	switch found.Problems.Optional("q", found.Query, checkout.MaxName); {
 	case found.Problems != nil:
@@ -56,7 +57,7 @@ func advanceOrder(step func(context.Context, models.OrderID, models.Actor) error
 	return func(v *visit) error {
 		next := views.DeskOrderPath(orderID(v.c))
 		if v.form.Has("from_list") {
-			next = "/desk/orders?list=" + string(models.ToShip)
+			next = "/desk/orders?list=" + string(models.ToShip) + "&shipped=" + orderID(v.c).Number()
 		}
 		return v.afterOrderAction(step(v.ctx, orderID(v.c), v.agent()), next)
 	}

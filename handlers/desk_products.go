@@ -3,6 +3,7 @@ package handlers
 import (
 	"errors"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -24,7 +25,7 @@ func (v *visit) drawProducts(status int, form views.ProductForm) error {
 		return err
 	}
 	v.view.Here = "/desk/products"
-	return v.render(status, views.DeskProducts(v.view, catalogue.Products, form))
+	return v.render(status, views.DeskProducts(v.view, catalogue, v.c.QueryParam("saved"), form))
 }
 
 func addProduct(v *visit) error {
@@ -37,7 +38,7 @@ func addProduct(v *visit) error {
 	if form.Problems == nil {
 		err := v.Store.AddProduct(v.ctx, product)
 		if err == nil {
-			return v.redirect("/desk/products")
+			return v.redirect("/desk/products?saved=" + url.QueryEscape(sku))
 		} else if errors.Is(err, models.ErrSKUTaken) {
 			form.Problems.Add("sku", input.Taken, 0)
 		} else if f, err = refusal(err); err != nil {
@@ -68,7 +69,7 @@ func editProduct(v *visit) error {
 	edited, f := v.readProduct(stored.SKU, &form), failure{status: http.StatusUnprocessableEntity}
 	if form.Problems == nil {
 		if err = v.Store.EditProduct(v.ctx, edited, form.Shown.Stock); err == nil {
-			return v.redirect("/desk/products")
+			return v.redirect("/desk/products?saved=" + url.QueryEscape(stored.SKU))
 		} else if f, err = refusal(err); err != nil {
 			return err
 		}

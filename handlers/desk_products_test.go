@@ -13,9 +13,9 @@ func TestEditingAProductKeepsTheSalesMadeMeanwhile(t *testing.T) {
 		agent, other := shop.Staff("a@example.com"), shop.Staff("b@example.com")
 		form := agent.Get("/desk/products/mug").Form("form.slim")
 		copies(shop, 3)
-		assert.Contains(t, agent.Submit(form.With("stock", "2")).Words(".notice"), "More has been sold")
+		assert.Contains(t, agent.Submit(form.With("stock", "2")).Words(".notice"), "below zero")
 		for range 2 {
-			assert.Equal(t, "/desk/products", agent.Submit(form.With("stock", "410").With("price", " $1,020.5")).Path)
+			assert.Equal(t, "/desk/products?saved=mug", agent.Submit(form.With("stock", "410").With("price", " $1,020.5")).Path)
 		}
 		assert.Equal(t, 407, shop.Stock("mug"))
 		assert.Equal(t, 102050, shop.Int("SELECT price_cents FROM products WHERE sku = 'mug'"))

@@ -34,11 +34,11 @@ func TestFromTwoDevicesThroughTheDeskToTheShoppersPage(t *testing.T) {
 		assert.Contains(t, agent.Post("/desk/orders/"+first+"/ship").Words(".notice"), "open case")
 
 		queue := agent.Get("/desk").Words(".queue")
-		for _, words := range []string{first, second, "the same product and the same phone.", "Held"} {
+		for _, words := range []string{first, second, "a product in common and the same phone.", "Held"} {
 			assert.Contains(t, queue, words)
 		}
 		page := agent.Get("/desk/cases/1")
-		assert.Subset(t, page.Find("mark").Map(func(_ int, s *goquery.Selection) string { return s.Text() }), []string{"a", "b"})
+		assert.Subset(t, page.Find("mark").Map(func(_ int, s *goquery.Selection) string { return s.Text() }), []string{"1a", "1b"})
 		assert.Equal(t, http.StatusUnprocessableEntity, agent.Submit(page.Form(ruling).With("keep")).Status)
 		for range 2 {
 			assert.Contains(t, agent.Submit(page.Form(ruling)).Words(".notice"), "Decided: duplicates")
@@ -147,12 +147,19 @@ func TestNotADuplicateSticksUntilAnAgentLinksThemByHand(t *testing.T) {
 		for range 2 {
 			assert.Equal(t, "/desk/cases/2", agent.Post(link, "other", " "+numbers[1]).Path)
 		}
+		var lamp, tote string
 		for range 2 {
 			b := shop.Browser()
-			b.Place(b.Fill("lamp"))
+			lamp = b.Place(b.Fill("lamp"))
 		}
+		b := shop.Browser()
+		tote = b.Place(b.Fill("tote"))
 		shop.Check()
 		assert.Regexp(t, "Case 3.*Held.*Case 2.*Already shipped.*Linked by hand", agent.Get("/desk").Words(".queue"))
+
+		agent.Post("/desk/orders/"+tote+"/link", "other", lamp)
+		assert.Contains(t, agent.Get("/desk/orders/"+lamp).Words(".history"), "Flagged")
+		assert.NotContains(t, agent.Get("/desk/orders/"+tote).Words(".history"), "Flagged")
 	})
 }
 

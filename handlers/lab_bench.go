@@ -49,7 +49,7 @@ func withBench(handle func(*visit, *lab.Bench) error) func(*visit) error {
 	return func(v *visit) error {
 		err := v.Lab.UseBench(v.c.Param("id"), func(b *lab.Bench) error { return handle(v, b) })
 		if errors.Is(err, lab.ErrNoBench) && v.htmx() {
-			return v.redirect("/lab/hand/" + url.PathEscape(v.c.Param("id"))) // whose page says so
+			return v.render(http.StatusOK, views.ClosedPanel(v.view)) // a redirect could overtake a reset's own
 		}
 		return err
 	}
@@ -117,6 +117,6 @@ func (s *server) serveBench(c echo.Context) error {
 		}
 		v := s.newVisit(c)
 		c.Response().Header().Set("Content-Security-Policy", contentPolicy(true))
-		return v.render(http.StatusGatewayTimeout, views.Gateway(v.view, b.Base()+"/checkout", lost))
+		return v.render(http.StatusGatewayTimeout, views.Gateway(v.view, b.Base(), lost))
 	})
 }

@@ -98,7 +98,7 @@ func fileCases(tx *gorm.DB, pairs []pair, by Actor, now Time) error {
 		cases = append(cases, int64(c.ID), int64(c.OpenedAt), int64(c.Reasons|cl.reasons), c.Held || cl.held,
 			int64(c.Size+len(cl.loose)), int64(c.Version+1), string(by))
 		for _, order := range cl.loose {
-			members = append(members, int64(c.ID), int64(order))
+			members = append(members, int64(c.ID), int64(order), cl.reasons == LinkedByHand)
 		}
 	}
 	err = bulk{"INSERT INTO cases (id, opened_at, reasons, held, size, version, changed_by, all_shipped) VALUES ",
@@ -109,7 +109,7 @@ func fileCases(tx *gorm.DB, pairs []pair, by Actor, now Time) error {
 	if err != nil {
 		return err
 	}
-	return bulk{"INSERT INTO case_orders (case_id, order_id) VALUES ", "(?, ?)", ""}.exec(tx, members)
+	return bulk{"INSERT INTO case_orders (case_id, order_id, by_hand) VALUES ", "(?, ?, ?)", ""}.exec(tx, members)
 }
 
 func clusterPairs(tx *gorm.DB, pairs []pair) ([]*cluster, error) {

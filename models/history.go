@@ -53,8 +53,7 @@ func (s *Store) History(ctx context.Context, o Order) ([]OrderEvent, error) {
 			return err
 		}
 		var cases []Case
-		err := db.Where("id IN (SELECT case_id FROM case_orders WHERE order_id = ?) AND reasons <> ?", o.ID, LinkedByHand).
-			Find(&cases).Error
+		err := db.Where("id IN (SELECT case_id FROM case_orders WHERE order_id = ? AND NOT by_hand)", o.ID).Find(&cases).Error
 		for _, c := range cases {
 			events = append(events, OrderEvent{At: max(c.OpenedAt, o.PlacedAt), Actor: ByChecker, Action: ActionFlagged, CaseID: c.ID})
 		}

@@ -44,7 +44,9 @@ function drive(fillButton) {
   };
 
   async function fill() {
-    await fetch(`${base}/cart`, { method: "POST", body: new URLSearchParams({ sku: "mug", quantity: 1 }) });
+    const oneMug = { method: "POST", body: new URLSearchParams({ sku: "mug", quantity: 1 }) };
+    await fetch(`${base}/cart`, oneMug);
+    await fetch(`${base}/cart/line`, oneMug); // in case the cart had one already
     frame.src = `${base}/checkout?lang=${document.documentElement.lang}`;
     await new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
     const sample = { name: "Sample Shopper", country: "GB", phone: "07700 900123", address: "23 High St, Flat 1a" };
@@ -79,3 +81,9 @@ function drive(fillButton) {
 
 document.querySelectorAll(".stepper").forEach(stepThrough);
 document.querySelectorAll("[data-fill]").forEach(drive);
+
+// The steps that a tester is following stay open across a reset.
+for (const recipe of document.querySelectorAll(".recipe")) {
+  recipe.open = sessionStorage.getItem(recipe.id) === "true";
+  recipe.addEventListener("toggle", () => sessionStorage.setItem(recipe.id, recipe.open));
+}

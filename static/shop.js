@@ -12,6 +12,8 @@ function unconfirmed() {
   const notice = document.getElementById("unconfirmed");
   hideNotices();
   notice.hidden = false;
+  const button = checkout().querySelector(".choices button:only-child");
+  if (button && !checkout().repeat_of) button.textContent = notice.dataset.retry;
   notice.focus();
 }
 
@@ -76,7 +78,8 @@ if (checkout()?.dataset.outcome === "" && sessionStorage.getItem(typingKey())) {
 }
 
 function localTimes() {
-  const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+  const { lang } = document.documentElement;
+  const format = new Intl.DateTimeFormat(navigator.language.startsWith(lang) ? navigator.language : lang, { dateStyle: "medium", timeStyle: "short" });
   for (const time of document.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
 }
 localTimes();

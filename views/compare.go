@@ -2,6 +2,7 @@ package views
 
 import (
 	"slices"
+	"unicode"
 
 	"oneorder/models"
 )
@@ -14,7 +15,6 @@ type comparedRow struct {
 // comparedText is a value, cut around the part in which it differs from the others of its row.
 type comparedText struct {
 	before, middle, after string
-	differs               bool
 }
 
 // compare returns a row for each detail that any of the orders has.
@@ -46,17 +46,29 @@ func markDifferences(values []string) []comparedText {
 	for _, value := range values {
 		head = min(head, sharedStart(first, []rune(value)))
 	}
+	head = wholeWords(first[:head])
 	for _, value := range values {
 		tail = min(tail, sharedStart(reversed(first[head:]), reversed([]rune(value)[head:])))
 	}
-	differ := slices.Min(values) != slices.Max(values)
+	tail = wholeWords(reversed(first)[:tail])
 	cells := make([]comparedText, len(values))
 	for i, value := range values {
 		runes := []rune(value)
 		end := len(runes) - tail
-		cells[i] = comparedText{string(runes[:head]), string(runes[head:end]), string(runes[end:]), differ}
+		if cells[i].before = value; slices.Min(values) != slices.Max(values) {
+			cells[i] = comparedText{string(runes[:head]), string(runes[head:end]), string(runes[end:])}
+		}
 	}
 	return cells
+}
+
+// wholeWords returns the length of text without a word that is cut off at its end.
+func wholeWords(text []rune) int {
+	n := len(text)
+	for n > 0 && !unicode.IsSpace(text[n-1]) && !unicode.Is(unicode.Han, text[n-1]) {
+		n--
+	}
+	return n
 }
 
 func sharedStart(a, b []rune) (n int) {

@@ -47,14 +47,14 @@ func TestMoney(t *testing.T) {
 func TestOnlyTheDifferenceIsMarked(t *testing.T) {
 	marked := func(values ...string) (cells []string) {
 		for _, cell := range markDifferences(values) {
-			if cell.differs {
+			if cell.middle != "" {
 				cell.middle = "[" + cell.middle + "]"
 			}
 			cells = append(cells, cell.before+cell.middle+cell.after)
 		}
 		return cells
 	}
-	assert.Equal(t, "3号楼[5]01室 3号楼[6]01室", strings.Join(marked("3号楼501室", "3号楼601室"), " "))
-	assert.Equal(t, []string{"aa[]", "aa[a]"}, marked("aa", "aaa"))
+	assert.Equal(t, "3号楼[501]室 3号楼[601]室", strings.Join(marked("3号楼501室", "3号楼601室"), " "))
+	assert.Equal(t, []string{"4 High [St]", "4 High [Street]"}, marked("4 High St", "4 High Street"))
 	assert.Equal(t, []string{"same", "same"}, marked("same", "same"))
 }

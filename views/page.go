@@ -36,6 +36,7 @@ func (p Page) with(name, value string) templ.SafeURL {
 	path, rawQuery, _ := strings.Cut(p.Here, "?")
 	query, _ := url.ParseQuery(rawQuery) // what cannot be read is left out
 	query.Del("lang")
+	query.Del("shipped")
 	query.Set(name, value)
 	return p.URL("/" + strings.TrimLeft(path, "/") + "?" + query.Encode()) // "//x" would be another host
 }

@@ -33,6 +33,10 @@ func (b *Bench) wiring() Wiring {
 			if b.on(RedisDown) {
 				return errRedisDown
 			}
+			// A lock outlasts any hold, so that it expires when the tester jumps the clock, not while they read.
+			if args := cmds[0].Args(); claims(cmds[0]) {
+				args[len(args)-1] = int64(time.Minute.Seconds())
+			}
 			return send(ctx, cmds)
 		},
 	}

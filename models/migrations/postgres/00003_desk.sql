@@ -18,6 +18,7 @@ CREATE INDEX cases_queue ON cases (held DESC, all_shipped, opened_at, id) WHERE 
 CREATE TABLE case_orders (
     case_id  BIGINT  NOT NULL REFERENCES cases (id),
     order_id BIGINT  NOT NULL REFERENCES orders (id),
+    by_hand  BOOLEAN NOT NULL,
     PRIMARY KEY (case_id, order_id)
 );
 CREATE INDEX case_orders_order ON case_orders (order_id);

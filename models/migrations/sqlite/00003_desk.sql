@@ -18,6 +18,7 @@ CREATE INDEX cases_queue ON cases (held DESC, all_shipped, opened_at, id) WHERE 
 CREATE TABLE case_orders (
     case_id  INTEGER NOT NULL REFERENCES cases (id),
     order_id INTEGER NOT NULL REFERENCES orders (id),
+    by_hand  BOOLEAN NOT NULL,
     PRIMARY KEY (case_id, order_id)
 ) WITHOUT ROWID;
 CREATE INDEX case_orders_order ON case_orders (order_id);
