@@ -13,14 +13,8 @@ tasks:
 
   dev:
     desc: Serve the shop; regenerate and restart it on every change. Flags go after --
-    # Not templ's own watcher: its proxy resends POSTs, which would falsify the lab.
-    watch: true
-    sources: ["**/*.go", "**/*.templ", "static/**/*", "views/locales/*", "models/migrations/**/*", exclude: "**/*_templ.go"]
-    method: none
-    cmds:
-      - go tool templ generate -log-level error
-      - go build -o .tools/oneorder{{exeExt}} .
-      - .tools/oneorder{{exeExt}} {{.CLI_ARGS}}
+    # Without templ's --proxy, which resends POSTs and so would falsify the lab.
+    cmd: go tool templ generate -log-level warn -watch -watch-pattern '\.(go|templ|toml|sql|css|js|svg|yaml)$' -cmd "go run . {{.CLI_ARGS}}"
 
   generate:
     desc: Turn the .templ files into Go
