@@ -96,7 +96,7 @@ func (o orders) write(t *target, p *plan, seconds float64) error {
 	if p.cycles = o.repeats == 1; p.cycles {
 		seconds = 1
 	}
-	const fastest = 60_000 // a second; the run fails if the requests run out
+	const fastest = 45_000 // a second; the run fails if the requests run out
 	for range int(seconds*fastest*(1+o.repeats)) / (1 + o.lines/16) {
 		switch chance := rand.Float64(); {
 		case chance < o.repeats:

@@ -20,7 +20,7 @@ import (
 type config struct {
 	Suites   []string       `arg:"" optional:"" default:"core" enum:"core,wide,schemes,desk,soak" help:"Any of ${enum}."`
 	Rounds   int            `default:"3" help:"Each figure is the median of this many."`
-	Duration time.Duration  `default:"8s" help:"Of one trial."`
+	Duration time.Duration  `default:"6s" help:"Of one trial."`
 	Soak     time.Duration  `default:"5m" help:"Of one trial of the suite soak."`
 	Only     *regexp.Regexp `placeholder:"REGEXP" help:"Run only the trials whose names match."`
 	Chart    string         `placeholder:"FILE" help:"Draw the new-order figures of the suite core as SVG."`
