@@ -60,3 +60,14 @@ func TestABackupOfABusyShopIsWholeAndReusesNoPrefixOrNumber(t *testing.T) {
 	s.check()
 	assert.NotZero(t, s.caseOf(again), "the desk looks across the gap in the numbers")
 }
+
+func TestAnEmptiedPrefixIsDrawnAgainAndTheNumbersSkipAhead(t *testing.T) {
+	eachStore(t, func(t *testing.T, s store) {
+		s.place(buyer{n: 1})
+		s.Exec("UPDATE settings SET redis_prefix = ''") // as docs/running.md asks after a restore
+		restored, twin := open(t, s.opts), open(t, s.opts)
+		assert.NotEqual(t, s.Settings.RedisPrefix, restored.Settings.RedisPrefix)
+		assert.Equal(t, restored.Settings, twin.Settings)
+		assert.Greater(t, twin.place(buyer{n: 2}), models.OrderID(1e8))
+	})
+}
