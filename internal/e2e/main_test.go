@@ -14,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	_ "oneorder/internal/cli" // so that a change to the commands outdates go test's cached results
 	"oneorder/internal/servers"
 	"oneorder/internal/shopper"
 )
