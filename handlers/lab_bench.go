@@ -25,10 +25,7 @@ func openBench(v *visit) error {
 	if scheme == nil {
 		return errMalformed
 	}
-	var old *lab.Bench
-	if v.Lab.UseBench(v.form.Get("replace"), func(b *lab.Bench) error { old = b; return nil }) == nil {
-		v.Lab.CloseBench(old)
-	}
+	v.Lab.CloseBench(v.form.Get("replace"))
 	tester := cmp.Or(v.cookie(testerCookie), rand.Text())
 	v.setCookie(testerCookie, tester)
 	bench, err := v.Lab.OpenBench(v.ctx, tester, scheme)

@@ -46,9 +46,9 @@ func (s *Store) Decide(ctx context.Context, r Ruling) error {
 			return ErrStale
 		}
 		if !r.KeepAll {
-			if copies, err := r.dropCopies(tx, closed.ClosedAt); err != nil {
+			if dropped, err := r.dropCopies(tx, closed.ClosedAt); err != nil {
 				return err
-			} else if copies > 0 {
+			} else if dropped > 0 {
 				closed.Verdict = VerdictDuplicates
 			}
 		}

@@ -73,7 +73,7 @@ func (s statement) Build(builder clause.Builder) {
 }
 
 // idValues returns each ID once, in order, as the values of a bulk statement.
-func idValues[ID ~int64](ids []ID) []any {
+func idValues(ids []OrderID) []any {
 	values := make([]any, 0, len(ids))
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		values = append(values, int64(id))

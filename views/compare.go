@@ -41,6 +41,9 @@ func compare(p Page, orders []models.Order, catalogue *models.Catalogue) (rows [
 
 // markDifferences leaves unmarked only the start and the end that all the values share.
 func markDifferences(values []string) []comparedText {
+	if slices.Min(values) == slices.Max(values) {
+		return slices.Repeat([]comparedText{{before: values[0]}}, len(values))
+	}
 	first := []rune(values[0])
 	head, tail := len(first), len(first)
 	for _, value := range values {
@@ -55,9 +58,7 @@ func markDifferences(values []string) []comparedText {
 	for i, value := range values {
 		runes := []rune(value)
 		end := len(runes) - tail
-		if cells[i].before = value; slices.Min(values) != slices.Max(values) {
-			cells[i] = comparedText{string(runes[:head]), string(runes[head:end]), string(runes[end:])}
-		}
+		cells[i] = comparedText{string(runes[:head]), string(runes[head:end]), string(runes[end:])}
 	}
 	return cells
 }

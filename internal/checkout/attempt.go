@@ -40,11 +40,13 @@ func newAttempt(c *Checkout, s Submission) *attempt {
 
 // check must pass before save, for it also fills in the draft's keys and fingerprint.
 func (a *attempt) check() (refusal Result, ok bool) {
-	var problems input.Problems
-	if a.draft.Keys, problems = checkFields(a.Lines, &a.draft); problems != nil {
+	phoneKey, problems := checkFields(a.Lines, &a.draft)
+	if problems != nil {
 		return Result{Decision: models.Decision{Outcome: Invalid}, Layer: LayerFields, Problems: problems}, false
 	}
-	a.draft.Fingerprint = fingerprint(&a.draft)
+	address := input.Fold(a.draft.Address)
+	a.draft.Keys = models.Keys{NameKey: input.Fold(a.draft.Name), PhoneKey: phoneKey, AddressKey: addressKey(a.draft.Country, address)}
+	a.draft.Fingerprint = fingerprint(&a.draft, address)
 	return Result{}, true
 }
 

@@ -69,19 +69,26 @@ func (c Cart) Holding(t Ticket, lines models.Lines) Cart {
 // Settle brings a cart up to date with the orders whose replies were lost. It returns the last of
 // them, or zero.
 func (c *Checkout) Settle(ctx context.Context, cart Cart, customer models.ShopperID) (_ Cart, last models.OrderID, err error) {
-	for c.Scheme.CartID {
-		var receipt models.Receipt
-		for _, t := range []Ticket{cart.Offered, {Shopper: cart.Shopper, RequestID: cart.ID}} {
-			if t.RequestID != "" && receipt.ID == 0 && err == nil {
-				receipt, err = c.Store.Receipt(ctx, t.Shopper, t.RequestID)
-			}
-		}
+	if !c.Scheme.CartID {
+		return cart, 0, nil
+	}
+	for {
+		receipt, err := c.orderFrom(ctx, cart)
 		if err != nil || receipt.ID == 0 {
-			break
+			return cart, last, err
 		}
 		cart, last = cart.Settled(cart.ID, receipt.Lines, customer), receipt.ID
 	}
-	return cart, last, err
+}
+
+// orderFrom returns the receipt of the order that has spent the cart, or an empty one.
+func (c *Checkout) orderFrom(ctx context.Context, cart Cart) (models.Receipt, error) {
+	if offered := cart.Offered; offered.RequestID != "" {
+		if receipt, err := c.Store.Receipt(ctx, offered.Shopper, offered.RequestID); err != nil || receipt.ID != 0 {
+			return receipt, err
+		}
+	}
+	return c.Store.Receipt(ctx, cart.Shopper, cart.ID)
 }
 
 // TicketFor returns the ticket for a new view of the cart's checkout form.

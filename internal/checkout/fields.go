@@ -25,12 +25,11 @@ func Trimmed(d models.Delivery) models.Delivery {
 	}
 }
 
-func checkFields(typed models.Lines, d *models.Draft) (models.Keys, input.Problems) {
-	problems := checkLines(typed, d.Lines)
+func checkFields(typed models.Lines, d *models.Draft) (phoneKey string, problems input.Problems) {
+	problems = checkLines(typed, d.Lines)
 	problems.Required("name", d.Name, MaxName)
 	problems.Required("phone", d.Phone, MaxPhone)
 	knownCountry := input.IsCountry(d.Country)
-	var phoneKey string
 	if _, refused := problems.Of("phone"); !refused && knownCountry {
 		var ok bool
 		if phoneKey, ok = input.Phone(d.Phone, d.Country); !ok {
@@ -43,10 +42,7 @@ func checkFields(typed models.Lines, d *models.Draft) (models.Keys, input.Proble
 	problems.Required("address", d.Address, MaxAddress)
 	problems.Optional("postcode", d.Postcode, MaxPostcode)
 	problems.Optional("note", d.Note, MaxNote)
-	if problems != nil {
-		return models.Keys{}, problems
-	}
-	return models.Keys{NameKey: input.Fold(d.Name), PhoneKey: phoneKey, AddressKey: addressKey(d.Delivery)}, nil
+	return phoneKey, problems
 }
 
 func checkLines(typed, merged models.Lines) (problems input.Problems) {

@@ -21,13 +21,13 @@ func digest(d *models.Draft) string {
 
 // fingerprint finds look-alikes among one customer's orders: the same goods to the same door,
 // however spelt. 64 bits are plenty, since a match only asks.
-func fingerprint(d *models.Draft) int64 {
-	return first64(hashFields(d.Lines, d.NameKey, d.PhoneKey, d.Country, input.Fold(d.Address), foldPostcode(d.Postcode)))
+func fingerprint(d *models.Draft, foldedAddress string) int64 {
+	return first64(hashFields(d.Lines, d.NameKey, d.PhoneKey, d.Country, foldedAddress, foldPostcode(d.Postcode)))
 }
 
 // addressKey leaves the postcode out, because the desk looks more loosely than the checkout.
-func addressKey(d models.Delivery) int64 {
-	return first64(hashFields(nil, d.Country, input.Fold(d.Address)))
+func addressKey(country, foldedAddress string) int64 {
+	return first64(hashFields(nil, country, foldedAddress))
 }
 
 func foldPostcode(postcode string) string {

@@ -37,7 +37,7 @@ func (l *Lab) OpenBench(ctx context.Context, tester string, scheme *checkout.Sch
 	if err != nil {
 		return nil, errors.Join(err, b.close())
 	} else if oldest != nil {
-		l.CloseBench(oldest)
+		l.CloseBench(oldest.ID)
 	}
 	return b, nil
 }
@@ -58,7 +58,7 @@ func (l *Lab) admit(b *Bench) (oldest *Bench, err error) {
 		return nil, ErrFull
 	}
 	l.benches[b.ID] = b
-	b.idle = time.AfterFunc(benchIdle, func() { l.CloseBench(b) })
+	b.idle = time.AfterFunc(benchIdle, func() { l.CloseBench(b.ID) })
 	return oldest, nil
 }
 
@@ -80,11 +80,11 @@ func (l *Lab) UseBench(id string, use func(*Bench) error) error {
 	return use(b)
 }
 
-// CloseBench deletes a private shop. It waits for its users, so it must not be called by one.
-func (l *Lab) CloseBench(b *Bench) {
+// CloseBench deletes a private shop, if it is open. It waits for its users, so it must not be called by one.
+func (l *Lab) CloseBench(id string) {
 	l.mu.Lock()
-	_, open := l.benches[b.ID]
-	delete(l.benches, b.ID)
+	b, open := l.benches[id]
+	delete(l.benches, id)
 	l.mu.Unlock()
 	if open {
 		b.idle.Stop()
@@ -99,10 +99,10 @@ func (l *Lab) CloseBenches() {
 	l.closeAll.Do(func() {
 		l.mu.Lock()
 		l.closed = true
-		benches := slices.Collect(maps.Values(l.benches))
+		ids := slices.Collect(maps.Keys(l.benches))
 		l.mu.Unlock()
-		for _, b := range benches {
-			l.CloseBench(b)
+		for _, id := range ids {
+			l.CloseBench(id)
 		}
 	})
 }
