@@ -3,7 +3,6 @@ package handlers
 import (
 	"errors"
 	"net/http"
-	"regexp"
 	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
@@ -13,14 +12,8 @@ import (
 	"oneorder/views"
 )
 
-// localPath matches what is safe to redirect to: a path of this shop, never another host.
-var localPath = regexp.MustCompile(`^(/[a-zA-Z0-9-]+)+$`)
-
 func accountForm(v *visit, signUp bool) views.AccountForm {
-	form := views.AccountForm{SignUp: signUp, Email: v.form.Get("email")}
-	if next := v.c.QueryParam("next"); localPath.MatchString(next) {
-		form.Next = next
-	}
+	form := views.AccountForm{SignUp: signUp, Email: v.form.Get("email"), Next: localPath(v.c.QueryParam("next"), "")}
 	v.view.Here = v.c.Request().URL.RequestURI()
 	return form
 }
@@ -84,12 +77,12 @@ func (v *visit) register(email, password string) (models.Account, error) {
 	return account, err
 }
 
-// enter signs the browser in, or shows the form again with the error. The cart stays as it is: the
-// link to the guest makes it the account's.
+// enter signs the browser in, or shows the form again with the error. The guest's cart and orders
+// join the account with the next request: see adoptGuest.
 func (v *visit) enter(form views.AccountForm, account models.Account, err error) error {
 	var token string
 	if err == nil {
-		token, err = v.Store.StartSignIn(v.ctx, account, v.guest)
+		token, err = v.Store.StartSignIn(v.ctx, account)
 	}
 	if err != nil {
 		f := v.fail(v.c, err)
@@ -97,11 +90,8 @@ func (v *visit) enter(form views.AccountForm, account models.Account, err error)
 		return v.render(f.status, views.Account(v.view, form))
 	}
 	v.setCookie(signInCookie, token)
-	if !account.Staff {
-		v.setCookie(guestCookie, "") // or the next person at this browser would add orders to the account
-		if len(v.cart.Lines) == 0 {
-			v.setCookie(cartCookie, "") // the next cart is the account's own
-		}
+	if form.Next == "" && !account.Staff && len(v.cart.Lines) == 0 {
+		v.cart, _ = v.Store.Cart(v.ctx, account.ID) // it only chooses the next page
 	}
 	switch {
 	case form.Next != "":
@@ -114,12 +104,15 @@ func (v *visit) enter(form views.AccountForm, account models.Account, err error)
 	return v.redirect("/orders")
 }
 
+// signOut leaves the cart with the account. The typing ends, for it may be an address that was not to be kept.
 func signOut(v *visit) error {
 	if v.account.ID != "" {
+		if err := v.changeCart(func(cart *models.Cart) { cart.Typing = models.Typing{} }); err != nil {
+			return err
+		}
 		if err := v.Store.EndSignIn(v.ctx, v.cookie(signInCookie)); err != nil {
 			return err
 		}
-		v.setCookie(cartCookie, "")
 	}
 	v.setCookie(signInCookie, "")
 	return v.redirect("/")

@@ -54,7 +54,7 @@ func TestTheQuestionSpansDevicesButTheOldGuestCookieSeesNothingOfTheAccount(t *t
 		page := laptop.Submit(laptop.Fill("mug"))
 		assert.Equal(t, "ask", page.Outcome())
 		assert.Equal(t, asGuest, page.Order())
-		asAccount := laptop.Place(page.Form("#checkout"))
+		asAccount := laptop.Place(page.Press("[name=again]"))
 		assert.Equal(t, asAccount, phone.Submit(phone.Fill("mug")).Order())
 		fromPhone := phone.Place(phone.Fill("lamp"))
 

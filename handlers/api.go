@@ -51,7 +51,7 @@ func (s *server) apiToken(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		if reply.Token, err = s.Store.StartSignIn(c.Request().Context(), account, ""); err != nil {
+		if reply.Token, err = s.Store.StartSignIn(c.Request().Context(), account); err != nil {
 			return err
 		}
 	}

@@ -34,6 +34,9 @@ func (s *server) apiPlaceOrder(c echo.Context, customer models.Customer) error {
 	if refused, err := readJSON(c, &body, false); refused || err != nil {
 		return err
 	}
+	if len(body.Lines) > models.MaxLines {
+		return answerInvalid(c, input.Problem{Field: "lines", Cause: input.TooLong, Limit: models.MaxLines})
+	}
 	submission := checkout.Submission{
 		Ticket: checkout.Ticket{Shopper: customer.ID, RequestID: key}, Customer: customer,
 		Lines: make(models.Lines, len(body.Lines)), Delivery: models.Delivery(body.apiDelivery), ShownCents: body.ExpectedTotalCents,
@@ -88,7 +91,7 @@ const maxKey = 255
 // it. Without the header it makes a key, so that the fingerprint alone protects the call.
 func idempotencyKey(values []string) (string, bool) {
 	if len(values) == 0 {
-		return checkout.NewRequestID(), true
+		return models.NewRequestID(), true
 	}
 	key := values[0]
 	if slices.ContainsFunc(values, func(other string) bool { return other != key }) {

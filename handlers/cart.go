@@ -3,52 +3,33 @@ package handlers
 import (
 	"net/http"
 	"net/url"
+	"slices"
+	"strconv"
 
 	"oneorder/internal/input"
 	"oneorder/models"
 	"oneorder/views"
 )
 
-// settle comes first in every cart and checkout request: a lost reply leaves a spent ID in the cookie.
-func (v *visit) settle() (views.News, error) {
-	if v.cart.ID == "" {
-		return views.News{}, nil
-	}
-	cart, order, err := v.Checkout.Settle(v.ctx, v.cart, v.customer().ID)
-	if err != nil || order == 0 {
-		return views.News{}, err
-	}
-	v.saveCart(cart)
-	return views.News{Kind: views.WentThrough, Order: order}, nil
-}
-
-func showCart(v *visit) error {
-	news, err := v.settle()
-	if err != nil {
-		return err
-	}
-	if left := v.takeNews(); left.Kind == views.WentThrough {
-		news = left
-	}
-	return v.drawCart(http.StatusOK, views.CartForm{News: news})
-}
+func showCart(v *visit) error { return v.drawCart(http.StatusOK, views.CartForm{}) }
 
 func (v *visit) drawCart(status int, form views.CartForm) (err error) {
+	if form.WentThrough, err = v.unseenOrder(); err != nil {
+		return err
+	}
 	if form.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
 	form.Lines = form.Catalogue.Price(v.cart.Lines)
-	if form.Dropped = len(form.Lines) < len(v.cart.Lines); form.Dropped {
-		v.saveCartLines(form.Lines)
+	gone := v.cart.Lines.Without(form.Lines)
+	if len(gone) > 0 {
+		if err := v.changeCart(func(cart *models.Cart) { cart.Lines = cart.Lines.Without(gone) }); err != nil {
+			return err
+		}
+		form.Dropped = true
 	}
+	v.view.Here = "/cart"
 	return v.render(status, views.Cart(v.view, form))
-}
-
-func (v *visit) saveCartLines(lines models.Lines) {
-	v.ensureCart()
-	cart := v.cart
-	cart.Lines = lines
-	v.saveCart(cart)
 }
 
 func addToCart(v *visit) error {
@@ -56,59 +37,91 @@ func addToCart(v *visit) error {
 	if err != nil {
 		return err
 	}
-	news, err := v.settle()
-	if err != nil {
-		return err
-	}
 	typed := "1"
 	if v.form.Has("quantity") {
 		typed = v.form.Get("quantity")
 	}
-	quantity, ok := input.Whole(typed, 1, models.MaxQuantity)
-	quantity += v.cart.Lines.Of(product.SKU).Quantity
-	lines := v.cart.Lines.With(product.SKU, quantity)
-
 	var problems input.Problems
-	switch {
-	case !ok:
+	if quantity, ok := input.Whole(typed, 1, models.MaxQuantity); ok {
+		line := models.Line{SKU: product.SKU, Quantity: quantity}
+		press := v.pressOf(line)
+		if err := v.changeCart(func(cart *models.Cart) { problems = add(cart, line, press) }); err != nil {
+			return err
+		}
+	} else {
 		problems.Add("quantity", input.Malformed, models.MaxQuantity)
-	case quantity > models.MaxQuantity:
-		problems.Add("quantity", input.TooLong, models.MaxQuantity)
-	case len(lines) > models.MaxLines:
-		problems.Add("lines", input.TooLong, models.MaxLines)
-	default:
-		v.saveCartLines(lines)
-	}
-	if news.Order != 0 {
-		v.announce(news)
 	}
 	if problems != nil {
 		v.view.Here = "/products/" + url.PathEscape(product.SKU)
 		return v.render(http.StatusUnprocessableEntity, views.Product(v.view, product, typed, problems))
 	}
+	v.keepGuest()
 	return v.redirect("/cart")
 }
 
-// changeCartLine sets a quantity. It adds no line, so an old page cannot bring ordered goods back.
-func changeCartLine(v *visit) error {
-	news, err := v.settle()
-	if err != nil {
-		return err
+// pressOf names a press of "Add to cart" by the view of the page that it came from, and by what it
+// adds. So a double click is one press. A request that names no page adds every time.
+func (v *visit) pressOf(line models.Line) string {
+	if page := v.form.Get("press"); page != "" {
+		return v.signer.Signature("press", page+" "+line.SKU+" "+strconv.Itoa(line.Quantity))[:12]
 	}
-	sku, typed := v.form.Get("sku"), v.form.Get("quantity")
-	if v.form.Has("remove") {
-		typed = "0"
+	return ""
+}
+
+func add(cart *models.Cart, line models.Line, press string) (problems input.Problems) {
+	held := cart.Lines.Of(line.SKU).Quantity
+	switch {
+	case cart.Pressed(press):
+	case held+line.Quantity > models.MaxQuantity:
+		problems.Add("quantity", input.TooLong, models.MaxQuantity)
+	case held == 0 && len(cart.Lines) >= models.MaxLines:
+		problems.Add("lines", input.TooLong, models.MaxLines)
+	default:
+		cart.Lines = cart.Lines.With(line.SKU, held+line.Quantity)
+		cart.Remember(press)
 	}
-	if v.cart.Lines.Of(sku).Quantity > 0 {
-		quantity, ok := input.Whole(typed, 0, models.MaxQuantity)
-		if !ok {
-			v.view.Here = "/cart"
-			return v.drawCart(http.StatusUnprocessableEntity, views.CartForm{News: news, RefusedSKU: sku, Typed: typed})
+	return problems
+}
+
+// updateCart serves every button of the cart, so none of them drops a typed quantity. It adds no line,
+// so an old page cannot bring ordered goods back.
+func updateCart(v *visit) error {
+	changed, refused := v.readQuantities()
+	if len(changed) > 0 {
+		err := v.changeCart(func(cart *models.Cart) {
+			for _, line := range changed {
+				if cart.Lines.Of(line.SKU).Quantity > 0 {
+					cart.Lines = cart.Lines.With(line.SKU, line.Quantity)
+				}
+			}
+		})
+		if err != nil {
+			return err
 		}
-		v.saveCartLines(v.cart.Lines.With(sku, quantity))
 	}
-	if news.Order != 0 {
-		v.announce(news)
+	if len(refused) > 0 {
+		return v.drawCart(http.StatusUnprocessableEntity, views.CartForm{Refused: refused})
 	}
-	return v.redirect("/cart")
+	return v.redirect(localPath(v.form.Get("go"), "/cart"))
+}
+
+// readQuantities leaves out a quantity that is as the page showed it, so that this page does not undo
+// what another tab has changed.
+func (v *visit) readQuantities() (changed models.Lines, refused []views.TypedQuantity) {
+	skus, quantities, shown := v.form["sku"], v.form["quantity"], v.form["shown"]
+	for _, line := range v.cart.Lines {
+		i := slices.Index(skus, line.SKU)
+		switch {
+		case v.form.Get("remove") == line.SKU:
+			changed = append(changed, models.Line{SKU: line.SKU})
+		case i < 0 || i >= len(quantities) || i < len(shown) && quantities[i] == shown[i]:
+		default:
+			if quantity, ok := input.Whole(quantities[i], 0, models.MaxQuantity); ok {
+				changed = append(changed, models.Line{SKU: line.SKU, Quantity: quantity})
+			} else {
+				refused = append(refused, views.TypedQuantity{SKU: line.SKU, Typed: quantities[i]})
+			}
+		}
+	}
+	return changed, refused
 }

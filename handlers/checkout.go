@@ -3,34 +3,38 @@ package handlers
 import (
 	"net/http"
 
-	"github.com/labstack/echo/v4"
-
 	"oneorder/internal/checkout"
 	"oneorder/models"
 	"oneorder/views"
 )
 
-func showCheckout(v *visit) error {
-	news, err := v.settle()
-	if err != nil {
+func showCheckout(v *visit) (err error) {
+	form := &checkoutForm{Ticket: v.Checkout.TicketFor(v.cart)}
+	if form.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
-	catalogue, err := v.Store.Catalogue()
-	if err != nil {
+	form.Lines = form.Catalogue.Price(v.cart.Lines)
+	if len(form.Lines) > models.MaxLines { // two carts were merged, and the cart's page says what to do
+		return v.redirect("/cart")
+	}
+	if form.WentThrough, err = v.unseenOrder(); err != nil {
 		return err
 	}
-	lines := catalogue.Price(v.cart.Lines)
-	if len(lines) == 0 {
-		return v.drawEmptyCheckout(news)
+	if len(form.Lines) == 0 {
+		return v.drawEmptyCheckout(form.WentThrough)
 	}
-	form := &checkoutForm{Submission: checkout.Submission{Ticket: v.Checkout.TicketFor(v.cart, v.Clock.Now()), Lines: lines}}
-	form.Country = views.LikelyCountry(v.view.Locale, v.c.Request().Header.Get("Accept-Language"))
-	form.page.News = news
+	form.Typing = v.cart.Typing
+	if form.Country == "" {
+		form.Country = views.LikelyCountry(v.view.Locale, v.c.Request().Header.Get("Accept-Language"))
+	}
+	if form.Catalogue.Short(form.Lines) {
+		form.Outcome, form.Before = models.SoldOut, form.Lines
+	}
 	return v.offerCheckout(http.StatusOK, form)
 }
 
 // drawEmptyCheckout is where Back leads after an order, so it links to the latest one.
-func (v *visit) drawEmptyCheckout(news views.News) error {
+func (v *visit) drawEmptyCheckout(wentThrough models.OrderID) error {
 	mine, err := v.Store.OrdersOf(v.ctx, v.customer(), 0)
 	if err != nil {
 		return err
@@ -39,121 +43,91 @@ func (v *visit) drawEmptyCheckout(news views.News) error {
 	if len(mine.Orders) > 0 {
 		latest = mine.Orders[0].ID
 	}
-	return v.render(http.StatusOK, views.EmptyCheckout(v.view, news, latest))
+	return v.render(http.StatusOK, views.EmptyCheckout(v.view, wentThrough, latest))
 }
 
-func submitCheckout(v *visit, form *checkoutForm) error {
-	result, err := v.Checkout.Submit(v.ctx, form.Submission)
+// submitCheckout serves the buttons that can place an order.
+func (v *visit) submitCheckout(form *checkoutForm) (err error) {
+	submission := checkout.Submission{
+		Ticket: form.Ticket, Customer: v.customer(), Lines: form.Lines, Delivery: checkout.Joined(form.Typing),
+		ShownCents: new(form.Lines.TotalCents()), RepeatOf: form.Press.LookAlike,
+	}
+	if form.Press.Corrects != 0 {
+		if form.Earlier, err = v.Store.OrderOf(v.ctx, v.customer(), form.Press.Corrects); err != nil {
+			return err
+		}
+		submission = submission.Correcting(form.Earlier, form.Press.Button == checkout.Replace)
+	}
+	result, err := v.Checkout.Submit(v.ctx, submission)
+	if err == nil && result.Outcome == models.Edited { // a correction may have followed that order, and lost its reply
+		result.Receipt, err = v.Checkout.Latest(v.ctx, form.Ticket, result.Receipt, result.Digest)
+		result.Decision = models.Repeat(result.Receipt, result.Digest)
+	}
 	if err != nil {
-		return v.drawUnknown(form, err)
-	} else if result.Confirms() {
+		return err
+	}
+	if result.Confirms() {
 		return v.confirm(form, result)
 	}
-	form.page.Outcome, form.page.Problems, form.page.Earlier.ID = result.Outcome, result.Problems, result.Receipt.ID
-
-	switch result.Outcome {
-	case checkout.Invalid:
-		return v.offerCheckout(http.StatusUnprocessableEntity, form)
-	case checkout.Spent, checkout.Busy:
-		return v.drawCheckout(http.StatusConflict, form)
-	case models.Edited:
-		v.offerSeparately(form, result)
-		return v.drawCheckout(http.StatusConflict, form)
-	case models.Expired:
-		form.SignedAt = v.Clock.Now()
-	case models.Ask:
-		form.RepeatOf, form.page.Earlier.Receipt = result.Receipt.ID, result.Receipt
-	case models.Changed, models.SoldOut:
-		catalogue, err := v.Store.Catalogue()
-		if err != nil {
-			return v.drawUnknown(form, err)
-		}
-		form.page.Before, form.Lines = form.Lines, catalogue.Price(form.Lines)
-	}
-	return v.offerCheckout(http.StatusConflict, form)
+	return v.refuse(form, result)
 }
 
 // confirm needs nothing more of the database, so nothing after the commit can become an error page.
 func (v *visit) confirm(form *checkoutForm, result checkout.Result) error {
 	news := views.News{Kind: views.NewsKind(result.Outcome), Order: result.Receipt.ID}
-	if v.Checkout.Scheme.CartID {
-		v.announce(news)
-		v.settleWith(form.Ticket, result.Receipt.Lines)
-		return v.redirect("/orders/" + news.Order.Number())
+	if result.Outcome == models.Replayed && form.Press.Button == checkout.Replace {
+		news.Kind = views.ReplaceRepeated
 	}
-	v.settleWith(form.Ticket, result.Receipt.Lines)
+	if v.Checkout.Scheme.CartID {
+		return v.showNews(news)
+	}
 	v.allowCaching()
-	v.view.Here = "/orders/" + news.Order.Number()
-	order := models.Order{Receipt: result.Receipt, Delivery: checkout.Trimmed(form.Delivery), Status: models.StatusPlaced}
+	_ = v.readCart() // it is only for the count in the header
+	v.view.Here = views.OrderPath(news.Order)
+	order := models.Order{Receipt: result.Receipt, Delivery: checkout.Trimmed(checkout.Joined(form.Typing)), Status: models.StatusPlaced}
 	return v.render(http.StatusOK, views.Order(v.view, views.OrderDetails{Order: order, Catalogue: v.Store.LastCatalogue(), News: news}))
 }
 
-// settleWith takes goods out of the cart, and reports whether the ticket was this cart's.
-func (v *visit) settleWith(ticket checkout.Ticket, lines models.Lines) bool {
-	if !v.Checkout.Scheme.CartID {
-		ticket.RequestID = v.cart.ID // a page's own ID says nothing of the cart
-	}
-	settled := v.cart.Settled(ticket.RequestID, lines, v.customer().ID)
-	if v.cart.ID == "" || settled.ID == v.cart.ID {
-		return false
-	}
-	v.saveCart(settled)
-	return true
-}
-
-func (v *visit) offerSeparately(form *checkoutForm, result checkout.Result) {
-	separate := form.Separate(result.Digest, v.Clock.Now())
-	form.page.Separate = result.Receipt.ID.Number() + " " + separate.Seal(v.signer)
-	// Without the rest of the order, the page can still name it.
-	if earlier, err := v.Store.Order(v.ctx, result.Receipt.ID); err == nil {
-		form.page.Earlier = earlier
-	}
-	if v.cart.ID != "" {
-		v.saveCart(v.cart.Settled(form.RequestID, result.Receipt.Lines, v.customer().ID).Offer(separate))
-	}
-}
-
-// adjustCheckout cuts the form down to what is in stock, and orders nothing.
-func adjustCheckout(v *visit, form *checkoutForm) error {
-	catalogue, err := v.Store.Catalogue()
-	if err != nil {
-		return err
-	}
-	if v.cart.ID != "" {
-		v.saveCartLines(catalogue.InStock(v.cart.Lines))
-	}
-	form.Lines, form.page.Outcome = catalogue.Price(catalogue.InStock(form.Lines)), views.Adjusted
-	return v.offerCheckout(http.StatusOK, form)
-}
-
-// keepFirstOrder is the answer "no" to the question about a look-alike.
-func keepFirstOrder(v *visit, form *checkoutForm) error {
-	first, err := v.Store.OrderOf(v.ctx, v.customer(), form.RepeatOf)
-	if err != nil {
-		return err
-	}
-	if v.settleWith(form.Ticket, form.Lines) {
-		v.Store.Count(models.TallyKeptFirst, first.Lines.TotalCents())
-	}
-	return v.redirect("/orders/" + first.ID.Number())
-}
-
-// unlessOrdered guards a button that takes the form for unsent. An earlier press may have ordered
-// it and lost its reply; then the shopper must see that order.
-func unlessOrdered(handle func(*visit, *checkoutForm) error) func(*visit, *checkoutForm) error {
-	return func(v *visit, form *checkoutForm) error {
-		receipt, err := v.Store.Receipt(v.ctx, form.Shopper, form.RequestID)
-		if err != nil {
-			return v.drawUnknown(form, err)
-		} else if receipt.ID == 0 {
-			return handle(v, form)
+// refuse shows the form again, with the reason and the way forward.
+func (v *visit) refuse(form *checkoutForm, result checkout.Result) (err error) {
+	form.Outcome, form.Problems = result.Outcome, result.Problems
+	switch result.Outcome {
+	case checkout.Invalid:
+		return v.offerCheckout(http.StatusUnprocessableEntity, form)
+	case checkout.Spent, checkout.Busy:
+		return v.drawCheckout(http.StatusConflict, form)
+	case models.Edited, models.TooLate:
+		form.SignedAt = v.Clock.Now() // however old the form is, its correction is new
+		if form.Earlier, err = v.Store.Order(v.ctx, result.Receipt.ID); err != nil {
+			return err
 		}
-		v.announce(views.News{Kind: views.WentThrough, Order: receipt.ID})
-		return v.redirect("/orders/" + receipt.ID.Number())
+		return v.drawCheckout(http.StatusConflict, form)
+	case models.Stale:
+		return v.offerTodaysCart(form)
+	case models.Expired:
+		form.SignedAt = v.Clock.Now()
+	case models.Ask:
+		form.LookAlike = result.Receipt
+	case models.Changed, models.SoldOut:
+		if form.Catalogue, err = v.Store.Catalogue(); err != nil {
+			return err
+		}
+		form.Before, form.Lines = form.Lines, form.Catalogue.Price(form.Lines)
 	}
+	return v.offerCheckout(http.StatusConflict, form)
 }
 
-// allowCaching lets Back show the page as it was, with its old request ID, as textbook shops do.
-func (v *visit) allowCaching() {
-	v.c.Response().Header().Set(echo.HeaderCacheControl, "private, no-cache")
+// offerTodaysCart keeps the typing of a form whose cart has moved on. What was consented to was another order.
+func (v *visit) offerTodaysCart(form *checkoutForm) (err error) {
+	if err := v.readCart(); err != nil {
+		return err
+	}
+	if form.Catalogue, err = v.Store.Catalogue(); err != nil {
+		return err
+	}
+	form.Ticket, form.Press, form.Lines = v.Checkout.TicketFor(v.cart), checkout.Press{}, form.Catalogue.Price(v.cart.Lines)
+	if len(form.Lines) > models.MaxLines {
+		return v.leaveCheckout(form, "/cart")
+	}
+	return v.offerCheckout(http.StatusConflict, form)
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 
@@ -11,93 +12,132 @@ import (
 	"oneorder/views"
 )
 
-// checkoutForm is what was posted, and what to say when it goes back to the shopper.
+// checkoutForm is the form as it was posted, and then as it goes back to the shopper.
 type checkoutForm struct {
-	checkout.Submission
-	sealed string // its request_id, if the ticket in it could not be checked
-	page   views.CheckoutForm
+	checkout.Ticket
+	views.CheckoutForm
 }
 
-// checkoutAction adapts a handler for one of the form's buttons. Unlike page, it answers even a
-// failing database with the form, so that nothing typed is lost.
-func (s *server) checkoutAction(handle func(*visit, *checkoutForm) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		v := s.newVisit(c)
-		if err := v.readForm(); err != nil {
-			return err
-		}
-		return v.withCheckoutForm(v.identify(), handle)
+// postCheckout serves every button of the form. Unlike page, it answers even a failing database with
+// the form, so that nothing typed is lost and the same button can be pressed again.
+func (s *server) postCheckout(c echo.Context) error {
+	v := s.newVisit(c)
+	if err := v.readForm(); err != nil {
+		return err
 	}
+	return v.answerCheckout(v.identify())
 }
 
-// withCheckoutForm calls handle only for a form that this shop signed for this customer.
-func (v *visit) withCheckoutForm(err error, handle func(*visit, *checkoutForm) error) error {
+func (v *visit) answerCheckout(identifyErr error) error {
 	v.view.Here = "/checkout"
-	form, genuine := v.readCheckoutForm()
-	if err == nil && genuine {
-		genuine, err = v.Store.Owns(v.ctx, v.customer(), form.Shopper)
+	posted, err := v.readCheckoutForm()
+	if errors.Is(err, errForeignForm) {
+		return v.drawForeign()
+	} else if err != nil {
+		return err
 	}
-	if err != nil {
-		return v.drawUnknown(form, err)
-	} else if genuine {
-		form.sealed = ""
-		return handle(v, form)
+	if err = identifyErr; err == nil {
+		err = v.press(new(posted))
 	}
-	if form.page.News, err = v.settle(); err != nil {
-		return v.drawUnknown(form, err)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errForeignForm), errors.Is(err, models.ErrNotFound):
+		return v.drawForeign()
 	}
-	v.saveCartLines(v.cart.Lines)
-	form.Ticket, form.sealed, form.RepeatOf = v.Checkout.TicketFor(v.cart, v.Clock.Now()), "", 0
-	form.page.Outcome = views.Foreign
-	return v.offerCheckout(http.StatusBadRequest, form)
+	posted.Outcome = checkout.Unknown
+	return v.drawCheckout(v.fail(v.c, err).status, &posted)
 }
 
-func (v *visit) readCheckoutForm() (form *checkoutForm, genuine bool) {
+// press acts only on a form that this shop signed for this customer.
+func (v *visit) press(form *checkoutForm) error {
+	if owns, err := v.Store.Owns(v.ctx, v.customer(), form.Shopper); err != nil {
+		return err
+	} else if !owns {
+		return errForeignForm
+	}
+	switch form.Press.Button {
+	case checkout.Keep:
+		return v.keepFirstOrder(form)
+	case checkout.Adjust:
+		return v.adjustCheckout(form)
+	case checkout.Leave:
+		return v.leaveCheckout(form, localPath(form.Press.To, "/cart"))
+	case checkout.Language:
+		return v.switchLanguage(form)
+	}
+	return v.submitCheckout(form)
+}
+
+var errForeignForm = errors.New("the form was not made for this customer")
+
+// longestLines is ample for 50 lines, each with the longest SKU and the highest price.
+const longestLines = 8 << 10
+
+func (v *visit) readCheckoutForm() (form checkoutForm, err error) {
 	field := v.form.Get
-	form = &checkoutForm{sealed: field("request_id")}
-	repeatOf := field("repeat_of")
-	if separate := field("separate"); separate != "" { // only its own buttons send this
-		repeatOf, form.sealed, _ = strings.Cut(separate, " ")
+	if lines := field("lines"); len(lines) > longestLines || strings.Count(lines, "|") >= models.MaxLines {
+		return form, errTooManyLines
 	}
-	form.Ticket, genuine = checkout.OpenTicket(v.signer, form.sealed)
-	form.Customer = v.customer()
-	form.RepeatOf, _ = models.ParseNumber(repeatOf)
-	// The lines need no signature: the writer checks their total against today's prices.
+	var signed bool
+	if form.Ticket, signed = checkout.OpenTicket(v.signer, field("request_id")); !signed {
+		return form, errForeignForm
+	}
+	// The lines need no signature: the writer checks them against today's prices.
 	form.Lines, _ = models.ParseLines(field("lines"))
-	form.ShownCents = new(form.Lines.TotalCents())
-	form.Delivery = models.Delivery{
-		Name: field("name"), Phone: field("phone"), Country: field("country"),
-		Address: field("address"), Postcode: field("postcode"), Note: field("note"),
+	form.Press = checkout.ReadPress(v.form)
+	form.Typing = models.Typing{
+		Delivery: models.Delivery{
+			Name: field("name"), Phone: field("phone"), Country: field("country"),
+			Address: field("address"), Postcode: field("postcode"), Note: field("note"),
+		},
+		District: field("district"), City: field("city"), Region: field("region"),
 	}
-	return form, genuine
+	return form, nil
+}
+
+// drawForeign shows neither the goods nor the typing, which may be another person's, and so offers nothing to send.
+func (v *visit) drawForeign() error {
+	_ = v.readCart() // it is only for the count in the header
+	v.swap("#page")
+	return v.render(http.StatusBadRequest, views.ForeignCheckout(v.view))
 }
 
 // offerCheckout shows a form whose ID is unspent, and so stores that ID.
 func (v *visit) offerCheckout(status int, form *checkoutForm) error {
-	v.Checkout.Show(v.ctx, form.Ticket)
+	if form.Press.Corrects == 0 {
+		v.Checkout.Show(v.ctx, form.Ticket)
+	}
 	return v.drawCheckout(status, form)
 }
 
-func (v *visit) drawUnknown(form *checkoutForm, err error) error {
-	form.page.Outcome = checkout.Unknown
-	return v.drawCheckout(v.fail(v.c, err).status, form)
-}
-
 func (v *visit) drawCheckout(status int, form *checkoutForm) error {
-	page := form.page
-	if page.RequestID = form.sealed; page.RequestID == "" {
-		page.RequestID = form.Seal(v.signer)
+	form.SignedID = form.Seal(v.signer)
+	if form.Outcome != checkout.Unknown {
+		_ = v.readCart() // it is only for the count in the header
 	}
-	page.Lines, page.Delivery, page.RepeatOf = form.Lines, form.Delivery, form.RepeatOf
-	if page.Catalogue = v.Store.LastCatalogue(); len(page.Catalogue.Products) == 0 {
-		_, _ = v.Store.Catalogue() // this instance has only just started
-		page.Catalogue = v.Store.LastCatalogue()
+	if form.Catalogue == nil {
+		form.Catalogue = v.Store.LastCatalogue()
 	}
 	if !v.Checkout.Scheme.CartID {
 		v.allowCaching()
 	}
-	if v.htmx() {
-		v.swap("#page")
+	v.swap("#page")
+	return v.render(status, views.Checkout(v.view, form.CheckoutForm))
+}
+
+// allowCaching lets Back show the page as it was, with its old request ID, as textbook shops do.
+func (v *visit) allowCaching() {
+	v.c.Response().Header().Set(echo.HeaderCacheControl, "private, no-cache")
+}
+
+// postFormat3Button serves a page of format 3, whose other buttons had paths of their own. They gave
+// their consent in a way that is no longer read, so the shopper gets the checkout again.
+func (s *server) postFormat3Button(c echo.Context) error {
+	v := s.newVisit(c)
+	if err := v.readForm(); err != nil {
+		return err
 	}
-	return v.render(status, views.Checkout(v.view, page))
+	v.form.Set("go", "/checkout")
+	return v.answerCheckout(v.identify())
 }

@@ -52,6 +52,14 @@ func (v *visit) drawDeskOrder(f failure) (err error) {
 	return v.render(f.status, views.DeskOrder(v.view, file))
 }
 
+func confirmDeskCancelling(v *visit) error {
+	order, err := v.Store.Order(v.ctx, orderID(v.c))
+	if err != nil {
+		return err
+	}
+	return v.drawCancelling(order, views.DeskOrderPath(order.ID), views.DeskCancelling)
+}
+
 // advanceOrder makes the handler for one step in an order's life.
 func advanceOrder(step func(context.Context, models.OrderID, models.Actor) error) func(*visit) error {
 	return func(v *visit) error {

@@ -166,7 +166,7 @@ func TestNotADuplicateSticksUntilAnAgentLinksThemByHand(t *testing.T) {
 func TestAPairConfirmedOnPurposeIsLabelledAndNotHeld(t *testing.T) {
 	shop := shoptest.Start(t)
 	b, agent := shop.Browser(), shop.Staff("agent@example.com")
-	numbers := []string{b.Place(b.Fill("mug")), b.Place(b.Submit(b.Fill("mug")).Form("#checkout"))}
+	numbers := []string{b.Place(b.Fill("mug")), b.Place(b.Submit(b.Fill("mug")).Press("[name=again]"))}
 	shop.Check()
 	assert.Contains(t, agent.Get("/desk").Words(".queue"), "Confirmed on purpose")
 	assert.Equal(t, numbers, agent.Get("/desk/cases/1").Form(ruling).Values["keep"])
@@ -176,7 +176,7 @@ func TestAPairConfirmedOnPurposeIsLabelledAndNotHeld(t *testing.T) {
 	assert.Empty(t, agent.Get("/desk").Words(".queue"))
 
 	stranger := shop.Browser()
-	stranger.Place(stranger.Fill("mug").With("repeat_of", numbers[1]))
+	stranger.Place(stranger.Fill("mug").With("again", numbers[1]))
 	shop.Check()
 	assert.Contains(t, agent.Get("/desk").Words(".queue"), "Held")
 }
@@ -191,10 +191,10 @@ func TestTheOverviewCountsWhatHappened(t *testing.T) {
 		b.Submit(form)
 		shop.DropKeys("*")
 		b.Submit(form)
-		b.Submit(b.Submit(b.Fill("lamp")).Press("[formaction$=keep]").With("lines", "lamp:1:999999999"))
+		b.Submit(b.Submit(b.Fill("lamp")).Press("[name=keep]").With("lines", "lamp:1:999999999"))
 		copies(shop, 3)
 		agent.Submit(agent.Get("/desk/cases/1").Form(ruling))
-		b.Place(b.Submit(b.Fill("lamp")).Form("#checkout")) // not checked yet
+		b.Place(b.Submit(b.Fill("lamp")).Press("[name=again]")) // not checked yet
 
 		overview := agent.Get("/desk").Words(".overview")
 		for _, figure := range []string{"Orders5", "Open cases0", "Money saved$308.00", "$36.00 of it", "Questions asked2",
@@ -223,7 +223,7 @@ func TestAnOrderThatWasKeptIsNotDroppedByDefaultAndStandsInForACancelledOne(t *t
 func TestADecisionOnALargeCaseCanKeepOrdersOfOtherPages(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
 		numbers, agent, b := copies(shop, 15), shop.Staff("agent@example.com"), shop.Browser()
-		pair := []string{b.Place(b.Fill("mug")), b.Place(b.Submit(b.Fill("mug")).Form("#checkout"))}
+		pair := []string{b.Place(b.Fill("mug")), b.Place(b.Submit(b.Fill("mug")).Press("[name=again]"))}
 		shop.Check()
 		form := agent.Get("/desk/cases/1").Form(ruling)
 		assert.Equal(t, http.StatusUnprocessableEntity, agent.Submit(form.With("keep", numbers[0], "a typo")).Status)

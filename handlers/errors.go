@@ -15,13 +15,15 @@ import (
 )
 
 var (
-	errMalformed   = errors.New("the request cannot be read")
-	errNoToken     = errors.New("no valid token")
-	errCrossOrigin = errors.New("posted from another site")
-	errNotStaff    = errors.New("not staff")
-	errTooLarge    = errors.New("the body is too large")
-	errRateLimit   = errors.New("too many requests")
-	errAttempts    = errors.New("too many sign-in attempts")
+	errMalformed    = errors.New("the request cannot be read")
+	errNoToken      = errors.New("no valid token")
+	errCrossOrigin  = errors.New("posted from another site")
+	errNotStaff     = errors.New("not staff")
+	errTooLarge     = errors.New("the body is too large")
+	errLongURL      = errors.New("the URL is too long")
+	errTooManyLines = errors.New("the form has too many lines")
+	errRateLimit    = errors.New("too many requests")
+	errAttempts     = errors.New("too many sign-in attempts")
 )
 
 // failure is how an error is answered. Its code is the API's, and "error."+code is its message.
@@ -42,6 +44,8 @@ func failureOf(err error) (f failure, expected bool) {
 		failure
 	}{
 		{errTooLarge, failure{http.StatusRequestEntityTooLarge, "too-large", 0}},
+		{errLongURL, failure{http.StatusRequestURITooLong, "url-too-long", 0}},
+		{errTooManyLines, failure{http.StatusUnprocessableEntity, "too-many-lines", 0}},
 		{errMalformed, failure{http.StatusBadRequest, "malformed", 0}},
 		{errNoToken, failure{http.StatusUnauthorized, "unauthorized", 0}},
 		{models.ErrWrongPassword, failure{http.StatusUnauthorized, "wrong-password", 0}},

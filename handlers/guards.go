@@ -13,7 +13,11 @@ import (
 	"golang.org/x/time/rate"
 )
 
-const maxBody = 64 << 10
+// Pages repeat parts of their URL and of their form, so these also bound the size of a reply.
+const (
+	maxBody = 64 << 10
+	maxURL  = 4 << 10
+)
 
 // guards is what every request passes first.
 func (s *server) guards() []echo.MiddlewareFunc {
@@ -60,6 +64,8 @@ func (s *server) checkRequest() echo.MiddlewareFunc {
 			switch {
 			case origins.Check(r) != nil:
 				return errCrossOrigin
+			case len(r.RequestURI) > maxURL:
+				return errLongURL
 			case r.ContentLength > maxBody:
 				return errTooLarge
 			case r.ContentLength < 0: // not stated

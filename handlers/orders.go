@@ -4,9 +4,9 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"oneorder/internal/checkout"
 	"oneorder/models"
 	"oneorder/views"
 )
@@ -35,15 +35,19 @@ func showOrders(v *visit) error {
 	return v.render(http.StatusOK, views.Orders(v.view, page, catalogue))
 }
 
-func showOrder(v *visit) error {
+// showOrder is not behind page, because a failure just after an order's commit must not look like that order's failure.
+func (s *server) showOrder(c echo.Context) error {
+	v := s.newVisit(c)
 	news := v.takeNews()
-	if news.Order != orderID(v.c) {
+	if news.Order != orderID(c) {
 		news = views.News{}
 	}
-	err := v.drawOrder(http.StatusOK, views.OrderDetails{News: news})
+	err := v.identifyWithCart()
+	if err == nil {
+		err = v.drawOrder(http.StatusOK, views.OrderDetails{News: news})
+	}
 	if err != nil && news.Order != 0 && !errors.Is(err, models.ErrNotFound) {
-		// The order was committed a moment ago. A failure since then must not look like its failure.
-		v.fail(v.c, err)
+		v.fail(c, err)
 		return v.render(http.StatusOK, views.BareConfirmation(v.view, news))
 	}
 	return err
@@ -63,33 +67,44 @@ func (v *visit) drawOrder(status int, page views.OrderDetails) (err error) {
 			return err
 		}
 	}
-	v.view.Here = "/orders/" + page.ID.Number()
-	if v.Checkout.Scheme.CartID && page.RequestID != "" {
-		v.settleWith(checkout.Ticket{RequestID: page.RequestID}, page.Lines)
-	}
+	v.view.Here = views.OrderPath(page.ID)
+	v.see(page.ID)
 	return v.render(status, views.Order(v.view, page))
 }
 
-// cancelOrder also serves the checkout's "cancel it and use these details", and then shows that form again.
+func confirmCancelling(v *visit) error {
+	order, err := v.Store.OrderOf(v.ctx, v.customer(), orderID(v.c))
+	if err != nil {
+		return err
+	}
+	return v.drawCancelling(order, views.OrderPath(order.ID), views.Cancelling)
+}
+
+// drawCancelling asks before an order is cancelled. If it no longer can be, its own page says why.
+func (v *visit) drawCancelling(order models.Order, path string, view func(views.Page, models.Order, *models.Catalogue) templ.Component) error {
+	if order.Status != models.StatusPlaced {
+		return v.redirect(path)
+	}
+	catalogue, err := v.Store.Catalogue()
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, view(v.view, order, catalogue))
+}
+
 func cancelOrder(v *visit) error {
+	if v.form.Has("separate") { // "Replace" on a checkout page of format 3, which must not only cancel
+		return v.answerCheckout(nil)
+	}
 	order, err := v.Store.OrderOf(v.ctx, v.customer(), orderID(v.c))
 	if err != nil {
 		return err
 	}
 	err = v.Store.Cancel(v.ctx, order.ID, models.ByShopper)
-	switch {
-	case errors.Is(err, models.ErrShipped) && !v.htmx():
+	if errors.Is(err, models.ErrShipped) {
 		return v.drawOrder(http.StatusConflict, views.OrderDetails{TooLate: true})
-	case err != nil:
+	} else if err != nil {
 		return err
-	case !v.form.Has("separate"):
-		return v.redirect("/orders/" + order.ID.Number())
 	}
-	return v.withCheckoutForm(nil, func(v *visit, form *checkoutForm) error {
-		form.RepeatOf, form.page.Outcome, form.page.Earlier = 0, views.Replacing, order
-		if v.cart.ID != "" {
-			v.saveCart(v.cart.Holding(form.Ticket, form.Lines))
-		}
-		return v.offerCheckout(http.StatusOK, form)
-	})
+	return v.redirect(views.OrderPath(order.ID))
 }

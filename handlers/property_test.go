@@ -60,7 +60,7 @@ func (s *story) run() {
 	for range 30 {
 		b := s.browsers[s.random.IntN(2)]
 		if s.random.IntN(2) == 0 {
-			b.Forget("cart")
+			b.Post("/cart/line", "remove", "mug")
 		}
 		s.forms = append(s.forms, heldForm{b, b.Fill("mug")})
 		steps := []func(){s.step(), s.step(), s.step(), s.step()}
@@ -130,6 +130,6 @@ func (s *story) submit(b shoptest.Browser, form shopper.Form, sayYes bool) {
 		assert.Equal(s.t, before.number, now.number, "a repeat did not get its order")
 	}
 	if sayYes && page.Outcome() == "ask" {
-		s.submit(b, page.Form("#checkout"), false)
+		s.submit(b, page.Press("[name=again]"), false)
 	}
 }

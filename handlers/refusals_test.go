@@ -21,8 +21,10 @@ func refused(t *testing.T, page *shopper.Page, status int, outcome string, sent 
 	assert.Equal(t, status, page.Status)
 	assert.Equal(t, "no-store", page.Header.Get("Cache-Control"))
 	assert.Equal(t, 1, page.Find(".notice[autofocus]").Length())
+	assert.Zero(t, page.Find("[formaction], input[name=repeat_of]").Length(), "consent travels only in a button")
+	assert.True(t, page.Find("button[form=checkout], #checkout button").First().Is("[hidden]:not([name])"), "Enter presses the first button")
 	form := page.Form("#checkout")
-	for _, field := range []string{"name", "phone", "country", "address", "postcode", "note"} {
+	for _, field := range []string{"name", "phone", "country", "address", "district", "city", "region", "postcode", "note"} {
 		assert.Equal(t, sent.Values.Get(field), form.Values.Get(field), field)
 	}
 	return form
@@ -36,17 +38,17 @@ func TestTheSameCartAgainIsAskedAboutAndOneClickOrdersASecond(t *testing.T) {
 
 		form := b.Fill("mug").With("name", " sample  SHOPPER").With("note", "another note")
 		page := b.Submit(form)
-		yes := refused(t, page, http.StatusConflict, "ask", form)
-		assert.Equal(t, first, yes.Values.Get("repeat_of"))
-		assert.Equal(t, "ask", b.Submit(form).Outcome(), "the form without the answer")
+		noButton, yes := refused(t, page, http.StatusConflict, "ask", form), page.Press("[name=again]")
+		assert.Equal(t, first, yes.Values.Get("again"))
+		assert.Equal(t, "ask", b.Submit(noButton).Outcome(), "the form without the answer")
 		second := b.Place(yes)
 		assertReplay(t, second, b.Submit(yes))
 		assertReplay(t, second, b.Submit(form))
 
-		third := b.Submit(b.Fill("mug").With("repeat_of", first))
+		third := b.Submit(b.Fill("mug").With("again", first))
 		assert.Equal(t, "ask", third.Outcome())
 		assert.Equal(t, second, third.Order())
-		assert.Equal(t, "/orders/"+second, b.Submit(third.Press("[formaction$=keep]")).Path)
+		assert.Equal(t, "/orders/"+second, b.Submit(third.Press("[name=keep]")).Path)
 		assert.Contains(t, b.Get("/cart").Words("main"), "empty")
 		assert.Equal(t, 2, shop.Orders())
 	})
@@ -91,7 +93,7 @@ func TestWhatIsLeftCanBeOrderedWithoutTypingAgain(t *testing.T) {
 	shop.SetStock("lamp", 0)
 	b := shop.Browser()
 	form := b.Fill("mug", "mug", "lamp")
-	less := refused(t, b.Submit(b.Submit(form).Press("[formaction$=adjust]")), http.StatusOK, "adjusted", form)
+	less := refused(t, b.Submit(b.Submit(form).Press("[name=adjust]")), http.StatusOK, "adjusted", form)
 	assert.Zero(t, shop.Orders())
 
 	b.Place(less)
@@ -120,47 +122,6 @@ func TestWhatWasOnTheScreenIsWhatIsOrdered(t *testing.T) {
 	})
 }
 
-func TestAnEditAfterALostReplyLeavesTheOrderAndOffersASeparateOne(t *testing.T) {
-	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
-		b := shop.Browser()
-		form := b.Fill("mug")
-		number := b.Deaf().Place(form)
-		edited := b.Fill("lamp").With("address", "23 High St, Flat 2").With("request_id", form.Values.Get("request_id"))
-
-		page := b.Submit(edited)
-		back := refused(t, page, http.StatusConflict, "edited", edited)
-		assert.Contains(t, page.Words(".notice"), number)
-		assert.Contains(t, page.Words(".notice"), "Flat 1a")
-		assert.Equal(t, "edited", b.Submit(back.With("phone", "")).Outcome(), "the order matters more than a bad field")
-		assert.Equal(t, "edited", b.Submit(back).Outcome(), "only the button orders separately")
-
-		separate := page.Press("[name=separate]:not([formaction])")
-		second := b.Deaf().Place(separate)
-		assert.Equal(t, second, b.Get("/cart").Order(), "the cart notices it, though this reply was lost too")
-		assert.Contains(t, b.Get("/cart").Words("main"), "empty")
-		assertReplay(t, second, b.Submit(separate))
-		assertReplay(t, second, b.Submit(b.Submit(edited).Press("[name=separate]:not([formaction])")))
-		assert.Equal(t, []string{"23 High St, Flat 1a", "23 High St, Flat 2"}, shop.Strings("SELECT address FROM orders ORDER BY id"))
-	})
-}
-
-func TestAnEditedOrderCanReplaceTheFirst(t *testing.T) {
-	shop := shoptest.Start(t)
-	shop.SetStock("mug", 1)
-	b := shop.Browser()
-	form := b.Fill("mug")
-	b.Deaf().Place(form)
-
-	edited := form.With("address", "23 High St, Flat 2")
-	replace := b.Submit(edited).Press("[formaction$=cancel]")
-	b.Submit(replace)
-	again := refused(t, b.Submit(replace), http.StatusOK, "replacing", edited)
-	assert.Equal(t, "$18.00", b.Get("/cart").Words(".total strong"))
-	b.Place(again)
-	assert.Contains(t, b.Get("/cart").Words("main"), "empty")
-	assert.Equal(t, []string{"cancelled", "placed"}, shop.Statuses())
-}
-
 func TestAFormOverAnHourOldComesBackNewlySigned(t *testing.T) {
 	shop := shoptest.Start(t)
 	b := shop.Browser()
@@ -176,14 +137,24 @@ func TestAForgedOrForeignIDOrdersNothing(t *testing.T) {
 	form := owner.Fill("mug")
 	id := form.Values.Get("request_id")
 	for _, forged := range []string{"", "x", "A" + id, id + "A", shoptest.Start(t).Browser().Fill("mug").Values.Get("request_id")} {
-		refused(t, owner.Submit(form.With("request_id", forged)), http.StatusBadRequest, "foreign", form)
+		assertForeign(t, owner.Submit(form.With("request_id", forged)))
 	}
 	assert.Zero(t, shop.Orders())
 
 	number := owner.Place(form)
 	page := other.Submit(form)
 	assert.NotContains(t, page.Text(), number)
-	assert.NotEqual(t, number, other.Place(refused(t, page, http.StatusBadRequest, "foreign", form)))
+	assertForeign(t, page)
+}
+
+func assertForeign(t *testing.T, page *shopper.Page) {
+	t.Helper()
+	assert.Equal(t, http.StatusBadRequest, page.Status)
+	assert.Equal(t, "foreign", page.Outcome())
+	assert.Zero(t, page.Find("main form").Length(), "there must be nothing to send")
+	html, err := page.Html()
+	require.NoError(t, err)
+	assert.NotContains(t, html, "High St")
 }
 
 func TestAnUnknownOutcomeSaysSoAndTheRetryIsSafe(t *testing.T) {
@@ -236,14 +207,14 @@ func TestTheOtherButtonsShowAnOrderThatAnEarlierPressPlaced(t *testing.T) {
 	b := shop.Browser()
 	b.Place(b.Fill("mug"))
 	asked := b.Submit(b.Fill("mug"))
-	second := b.Deaf().Place(asked.Form("#checkout"))
-	page := b.Submit(asked.Press("[formaction$=keep]"))
+	second := b.Deaf().Place(asked.Press("[name=again]"))
+	page := b.Submit(asked.Press("[name=keep]"))
 	assert.Equal(t, "went-through", page.Outcome())
 	assert.Equal(t, second, page.Order())
 
-	shop.SetStock("lamp", 0)
-	short := b.Submit(b.Fill("lamp"))
 	shop.SetStock("lamp", 1)
+	short := b.Submit(b.Fill("lamp", "lamp"))
+	shop.SetStock("lamp", 2)
 	third := b.Deaf().Place(short.Form("#checkout"))
-	assert.Equal(t, third, b.Submit(short.Press("[formaction$=adjust]")).Order())
+	assert.Equal(t, third, b.Submit(short.Press("[name=adjust]")).Order())
 }

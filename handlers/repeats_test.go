@@ -77,7 +77,10 @@ func TestARepeatGetsItsOrderWhateverHasChangedSince(t *testing.T) {
 
 		b.Post("/orders/" + number + "/cancel")
 		shop.Exec("DELETE FROM products WHERE sku = 'mug'")
-		assertReplay(t, number, b.Submit(form))
+		page := b.Submit(form)
+		assert.Equal(t, "/orders/"+number, page.Path)
+		assert.Contains(t, page.Words(".notice.caution"), "no longer stands")
+		assert.Zero(t, page.Find(".notice.good").Length())
 		assert.Equal(t, []string{"cancelled"}, shop.Statuses())
 	})
 }
@@ -125,12 +128,10 @@ func TestTwoTabsSentTogetherMakeOneOrder(t *testing.T) {
 		pages := shoptest.Together(2, func(i int) *shopper.Page { return b.Submit(tabs[i]) })
 		assert.True(t, pages[0].IsOrder() && pages[1].IsOrder())
 
-		tabs[0] = b.Fill("lamp")
-		b.Forget("cart")
-		tabs[1] = b.Fill("lamp") // another ID
-		pages = shoptest.Together(2, func(i int) *shopper.Page { return b.Submit(tabs[i]) })
-		assert.ElementsMatch(t, []string{"placed", "ask"}, []string{pages[0].Outcome(), pages[1].Outcome()})
-		assert.Equal(t, pages[0].Order(), pages[1].Order())
+		api := newApp(t, shop) // a cart has one ID at a time, but an app can send two
+		replies := shoptest.Together(2, func(i int) shopper.Reply { return api.place([]string{"one", "two"}[i], mug()) })
+		assert.ElementsMatch(t, []string{"", "possible-duplicate"}, []string{replies[0].Code, replies[1].Code})
+		assert.Equal(t, replies[0].Number+replies[0].Order, replies[1].Number+replies[1].Order)
 		assert.Equal(t, 2, shop.Orders())
 	})
 }

@@ -1,7 +1,6 @@
 package handlers_test
 
 import (
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -16,66 +15,6 @@ import (
 	"oneorder/internal/shopper"
 	"oneorder/internal/shoptest"
 )
-
-func TestTheCartCanBeChanged(t *testing.T) {
-	b := shoptest.Start(t).Browser()
-	b.Fill("mug", "lamp", "mug")
-	assert.Equal(t, "$104.00", b.Get("/cart").Words(".total strong"))
-	assert.Equal(t, "$158.00", b.Post("/cart/line", "sku", "mug", "quantity", "5").Words(".total strong"))
-	assert.Equal(t, "$68.00", b.Submit(b.Get("/cart").Press("[name=remove]")).Words(".total strong"))
-	assert.Equal(t, http.StatusNotFound, b.Post("/cart", "sku", "nothing", "quantity", "1").Status)
-}
-
-func TestACartHoldsFiftyProductsInOneCookie(t *testing.T) {
-	shop := shoptest.Start(t)
-	b := shop.Browser()
-	for i := range 51 {
-		sku := fmt.Sprintf("%032d", i)
-		shop.Exec("INSERT INTO products (sku, price_cents, stock) VALUES (?, 100, 999)", sku)
-		page := b.Post("/cart", "sku", sku, "quantity", "999")
-		if i == 50 {
-			assert.Contains(t, page.Words(".notice"), "at most 50 lines")
-			continue
-		}
-		for _, cookie := range page.Redirect.Header["Set-Cookie"] {
-			assert.Less(t, len(cookie), 4096)
-		}
-	}
-	b.Place(b.Fill())
-	assert.Equal(t, 50, shop.Int("SELECT count(*) FROM order_lines"))
-}
-
-func TestEveryCartPageNoticesAnOrderWhoseReplyWasLost(t *testing.T) {
-	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
-		for _, next := range []func(shoptest.Browser) *shopper.Page{
-			func(b shoptest.Browser) *shopper.Page { return b.Get("/cart") },
-			func(b shoptest.Browser) *shopper.Page { return b.Get("/checkout") },
-			func(b shoptest.Browser) *shopper.Page { return b.Post("/cart", "sku", "lamp", "quantity", "1") },
-			func(b shoptest.Browser) *shopper.Page { return b.Post("/cart/line", "sku", "mug", "quantity", "3") },
-		} {
-			b := shop.Browser()
-			form := b.Fill("mug")
-			number := b.Deaf().Place(form)
-			page := next(b)
-			assert.Contains(t, page.Words(".notice"), "Your order went through")
-			assert.Equal(t, number, page.Order())
-			assert.NotContains(t, page.Words(".lines"), "mug")
-		}
-	})
-}
-
-func TestAStaleCartCookieSettlesPastSeveralOrders(t *testing.T) {
-	b := shoptest.Start(t).Browser()
-	form := b.Fill("mug")
-	b.Fill("lamp", "tote")
-	elsewhere := b.Deaf()
-	elsewhere.Place(form)
-	last := elsewhere.Place(elsewhere.Fill().With("lines", "lamp:1:6800"))
-
-	page := b.Get("/checkout")
-	assert.Equal(t, last, page.Order())
-	assert.Equal(t, "tote:1:2200", page.Form("#checkout").Values.Get("lines"))
-}
 
 func TestOrdersAreTheirOwnersAloneAndArePaged(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {

@@ -1,16 +1,17 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"oneorder/internal/checkout"
 	"oneorder/models"
 	"oneorder/views"
 )
@@ -24,7 +25,7 @@ type visit struct {
 	form    url.Values // the body of a POST, never the query string
 	guest   models.ShopperID
 	account models.Account // empty unless signed in
-	cart    checkout.Cart
+	cart    models.Cart
 }
 
 const visitKey = "visit"
@@ -36,7 +37,7 @@ func (s *server) page(handle func(*visit) error) echo.HandlerFunc {
 		if err := v.readForm(); err != nil {
 			return err
 		}
-		if err := v.identify(); err != nil {
+		if err := v.identifyWithCart(); err != nil {
 			return err
 		}
 		return handle(v)
@@ -48,7 +49,8 @@ func (s *server) newVisit(c echo.Context) *visit {
 	c.Set(visitKey, v)
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 	v.view = views.Page{Locale: v.locale(), Base: s.Base, Here: "/", Scheme: s.Checkout.Scheme, Lab: s.Lab != nil}
-	if c.Request().Method != http.MethodPost {
+	v.view.Answer = c.Request().Header.Get("Sec-Fetch-Site") != "none" || c.Request().Method == http.MethodPost
+	if c.Request().Method != http.MethodPost && len(c.Request().RequestURI) <= maxURL {
 		v.view.Here = c.Request().URL.RequestURI()
 	}
 	return v
@@ -56,7 +58,7 @@ func (s *server) newVisit(c echo.Context) *visit {
 
 // locale goes by the switch, then by the last use of the switch, then by the browser.
 func (v *visit) locale() *views.Locale {
-	if chosen := v.c.QueryParam("lang"); chosen != "" {
+	if chosen := cmp.Or(v.form.Get("lang"), v.c.QueryParam("lang")); chosen != "" {
 		locale := views.LocaleFor(chosen)
 		v.setCookie(languageCookie, locale.Tag)
 		return locale
@@ -75,6 +77,9 @@ func (v *visit) readForm() error {
 		return errors.Join(errMalformed, err)
 	}
 	v.form = r.PostForm
+	if v.form.Has("lang") {
+		v.view.Locale = v.locale()
+	}
 	return nil
 }
 
@@ -108,8 +113,20 @@ func (v *visit) htmx() bool { return v.c.Request().Header.Get("HX-Request") == "
 // swap tells htmx which element of the reply replaces its twin on the page. static/shop.js takes a
 // reply without this header for a gateway's, and keeps it off the page.
 func (v *visit) swap(selector string) {
-	v.c.Response().Header().Set("HX-Retarget", selector)
-	v.c.Response().Header().Set("HX-Reselect", selector)
+	if v.htmx() {
+		v.c.Response().Header().Set("HX-Retarget", selector)
+		v.c.Response().Header().Set("HX-Reselect", selector)
+	}
+}
+
+var plainPath = regexp.MustCompile(`^(/|(/[a-zA-Z0-9-]+)+)$`)
+
+// localPath returns a path from a request only if it is safe to redirect to: one of this shop, never another host.
+func localPath(path, otherwise string) string {
+	if len(path) <= maxURL && plainPath.MatchString(path) {
+		return path
+	}
+	return otherwise
 }
 
 // redirect never answers 307, which would repeat the POST. htmx would follow a 303 and swap the

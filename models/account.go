@@ -68,9 +68,8 @@ func (s *Store) Authenticate(ctx context.Context, email, password string) (Accou
 	return account, s.checkPassword(password, account.PasswordHash)
 }
 
-// StartSignIn returns a token for an account that has just been authenticated, and links the
-// guest, if there is one, to a shopper's account.
-func (s *Store) StartSignIn(ctx context.Context, account Account, guest ShopperID) (string, error) {
+// StartSignIn returns a token for an account that has just been authenticated.
+func (s *Store) StartSignIn(ctx context.Context, account Account) (string, error) {
 	token := rand.Text()
 	return token, s.write(ctx, func(tx *gorm.DB) error {
 		// A reset may have come since the password was checked.
@@ -82,11 +81,6 @@ func (s *Store) StartSignIn(ctx context.Context, account Account, guest ShopperI
 		}
 		if err := tx.Where("account_id = ? AND expires_at < ?", account.ID, s.now()).Delete(SignIn{}).Error; err != nil {
 			return err
-		}
-		if guest != "" && !account.Staff {
-			if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&GuestLink{guest, account.ID}).Error; err != nil {
-				return err
-			}
 		}
 		return tx.Create(&SignIn{hashToken(token), account.ID, s.now().add(SignInLifetime)}).Error
 	})

@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"gorm.io/gorm"
@@ -13,16 +14,16 @@ const checkRound = 32768
 // RunChecker checks new orders once a second until ctx ends. It works from the orders table alone,
 // so it costs the checkout nothing and loses nothing in a crash. Any number of instances may run it.
 func (s *Store) RunChecker(ctx context.Context) {
-	checks, tallies := time.Tick(time.Second), time.Tick(time.Minute)
+	seconds, minutes := time.Tick(time.Second), time.Tick(time.Minute)
 	for {
 		var err error
 		select {
 		case <-ctx.Done():
 			return
-		case <-checks:
+		case <-seconds:
 			err = s.Check(ctx)
-		case <-tallies:
-			err = s.StoreTallies(ctx)
+		case <-minutes:
+			err = errors.Join(s.StoreTallies(ctx), s.ExpireCarts(ctx))
 		}
 		if err != nil {
 			s.opts.Log.Error("the desk will try again", "error", err)

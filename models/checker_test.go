@@ -25,8 +25,7 @@ func TestWhatTheDeskSuspects(t *testing.T) {
 			eachStore(t, func(t *testing.T, s store) {
 				account, err := s.SignUp(t.Context(), "a@example.com", "password")
 				require.NoError(t, err)
-				_, err = s.StartSignIn(t.Context(), account, "guest")
-				require.NoError(t, err)
+				require.NoError(t, s.AdoptGuest(t.Context(), account.ID, "guest"))
 				rows := []struct {
 					first, second buyer
 					want          models.Reasons

@@ -14,6 +14,9 @@ func (l *ledger) decide(d *Draft) Decision {
 	if earlier, ok := l.byRequest[request{d.Shopper, d.RequestID}]; ok && d.RequestID != "" {
 		return Repeat(earlier.Receipt, d.Digest)
 	}
+	if d.CartID != "" && d.CartID != l.carts[d.Customer.ID].now.ID {
+		return Decision{Outcome: Stale}
+	}
 	if d.Expired {
 		return Decision{Outcome: Expired}
 	}
@@ -29,7 +32,7 @@ func (l *ledger) decide(d *Draft) Decision {
 		}
 		lines[i].PriceCents = shelf.priceCents
 	}
-	if total := lines.TotalCents(); d.ShownCents != nil && *d.ShownCents != total {
+	if total := lines.TotalCents(); d.ShownCents != nil && *d.ShownCents != total || d.ByForm && !slices.Equal(lines, d.Lines) {
 		return Decision{Outcome: Changed, TotalCents: total}
 	}
 	for _, line := range lines {
@@ -67,6 +70,13 @@ func (l *ledger) place(d *Draft, lines Lines) Receipt {
 	}
 	for _, line := range lines {
 		l.shelves[line.SKU].sold += line.Quantity
+	}
+	if d.ByForm {
+		cart := &l.carts[d.Customer.ID].now
+		cart.LastOrder = order.ID
+		if len(d.FromCart) > 0 {
+			cart.Spend(d.FromCart)
+		}
 	}
 	l.enter(order)
 	l.placed = append(l.placed, order)

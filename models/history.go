@@ -29,6 +29,7 @@ const (
 	ActionDuplicate Action = "duplicate" // cancelled as one
 	ActionReturnDue Action = "return-due"
 	ActionCancelled Action = "cancelled"
+	ActionReplaced  Action = "replaced" // cancelled for a corrected order
 	ActionShipped   Action = "shipped"
 	ActionReturned  Action = "returned"
 )

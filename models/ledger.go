@@ -18,6 +18,7 @@ type ledger struct {
 	byID      map[OrderID]*Order
 	byRequest map[request]*Order
 	byLook    map[look]*Order
+	carts     map[ShopperID]*openCart
 	placed    []*Order
 }
 
@@ -38,29 +39,39 @@ type look struct {
 	fingerprint int64
 }
 
-func (s *Store) openLedger(tx *gorm.DB, saves []*saving) (*ledger, error) {
+func (s *Store) openLedger(tx *gorm.DB, jobs []*job) (*ledger, error) {
+	var drafts []*Draft
+	for _, j := range jobs {
+		if j.draft != nil {
+			drafts = append(drafts, j.draft)
+		}
+	}
 	l := &ledger{
 		now:       s.now(),
 		shelves:   map[string]*shelf{},
 		accounts:  map[ShopperID][]ShopperID{},
-		byID:      make(map[OrderID]*Order, len(saves)),
-		byRequest: make(map[request]*Order, len(saves)),
-		byLook:    make(map[look]*Order, len(saves)),
+		byID:      make(map[OrderID]*Order, len(drafts)),
+		byRequest: make(map[request]*Order, len(drafts)),
+		byLook:    make(map[look]*Order, len(drafts)),
+		carts:     map[ShopperID]*openCart{},
+	}
+	if err := l.readCarts(tx, jobs); err != nil || drafts == nil {
+		return l, err
 	}
 	var err error
 	if l.lastID, err = s.lastOrderID(tx); err != nil {
 		return nil, err
 	}
-	if err := l.readShelves(tx, saves); err != nil {
+	if err := l.readShelves(tx, drafts); err != nil {
 		return nil, err
 	}
-	return l, l.readEarlierOrders(tx, saves)
+	return l, l.readEarlierOrders(tx, drafts)
 }
 
-func (l *ledger) readShelves(tx *gorm.DB, saves []*saving) error {
+func (l *ledger) readShelves(tx *gorm.DB, drafts []*Draft) error {
 	var skus []any
-	for _, save := range saves {
-		for _, line := range save.draft.Lines {
+	for _, d := range drafts {
+		for _, line := range d.Lines {
 			if _, listed := l.shelves[line.SKU]; !listed {
 				l.shelves[line.SKU], skus = nil, append(skus, line.SKU)
 			}
@@ -74,11 +85,10 @@ func (l *ledger) readShelves(tx *gorm.DB, saves []*saving) error {
 
 // readEarlierOrders finds, for each draft, the order under its request ID, its last look-alike, and
 // the order that it says it repeats.
-func (l *ledger) readEarlierOrders(tx *gorm.DB, saves []*saving) (err error) {
+func (l *ledger) readEarlierOrders(tx *gorm.DB, drafts []*Draft) (err error) {
 	var ids []OrderID
-	wanted := make([]any, 0, 3*len(saves))
-	for _, save := range saves {
-		d := save.draft
+	wanted := make([]any, 0, 3*len(drafts))
+	for _, d := range drafts {
 		if d.RequestID == "" && !d.Ask {
 			continue
 		}
@@ -128,7 +138,7 @@ func (l *ledger) enter(o *Order) {
 	}
 }
 
-// store writes the orders, their lines and the stock. Should anything but this package have written
+// store writes the orders, their lines, the carts and the stock. Should anything but this package have written
 // meanwhile, the unique index and the check on stock still refuse a second order or a negative count.
 func (l *ledger) store(tx *gorm.DB) error {
 	orders, lines := make([]any, 0, 18*len(l.placed)), make([]any, 0, 4*len(l.placed))
@@ -154,6 +164,9 @@ func (l *ledger) store(tx *gorm.DB) error {
 	}
 	err = bulk{"INSERT INTO order_lines (order_id, sku, quantity, price_cents) VALUES ", "(?, ?, ?, ?)", ""}.exec(tx, lines)
 	if err != nil {
+		return err
+	}
+	if err := l.storeCarts(tx); err != nil {
 		return err
 	}
 	return bulk{"UPDATE products SET stock = stock - column2 FROM (VALUES ", "(?, CAST(? AS BIGINT))",

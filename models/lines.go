@@ -92,7 +92,7 @@ func (ls Lines) Merged() Lines {
 	return merged
 }
 
-// String is the form "mug:2:1800|lamp:1:6800", used in the cart cookie, the checkout form and receipts.
+// String is the form "mug:2:1800|lamp:1:6800", used in carts, the checkout form and receipts.
 func (ls Lines) String() string {
 	text := make([]byte, 0, 64)
 	for i, line := range ls {

@@ -33,6 +33,9 @@ func (id OrderID) Number() string {
 
 // ParseNumber reads an order number in any case or width, with or without its dash or a leading "#".
 func ParseNumber(typed string) (OrderID, bool) {
+	if len(typed) > 100 { // far more than any spelling takes, and folding can make text much longer
+		return 0, false
+	}
 	var n uint64
 	length := 0
 	for _, r := range strings.ToUpper(input.Fold(typed)) {

@@ -48,6 +48,8 @@ type Order struct {
 	Fingerprint int64
 	RepeatOf    OrderID // the order that the shopper knew of when placing this one
 	DuplicateOf OrderID // the order that the desk kept instead
+	// A shopper's correction cancels one order and places another. Each of the two names the other.
+	Replaces, ReplacedBy OrderID
 }
 
 // standing is the SQL for Order.Standing.
@@ -73,12 +75,18 @@ const PageSize = 20
 // Receipt returns the receipt of the order under a request ID, or an empty one.
 func (s *Store) Receipt(ctx context.Context, shopper ShopperID, requestID string) (r Receipt, err error) {
 	err = s.read(ctx, func(db *gorm.DB) error {
-		var line Line
-		return eachRow(db.Raw(`SELECT id, digest, placed_at, sku, quantity, price_cents
-			FROM orders JOIN order_lines ON order_id = id WHERE shopper_id = ? AND request_id = ?`, string(shopper), requestID),
-			func() { r.Lines = append(r.Lines, line) },
-			&r.ID, &r.Digest, &r.PlacedAt, &line.SKU, &line.Quantity, &line.PriceCents)
+		r, err = receiptOf(db, shopper, requestID)
+		return err
 	})
+	return r, err
+}
+
+func receiptOf(db *gorm.DB, shopper ShopperID, requestID string) (r Receipt, err error) {
+	var line Line
+	err = eachRow(db.Raw(`SELECT id, digest, placed_at, sku, quantity, price_cents
+		FROM orders JOIN order_lines ON order_id = id WHERE shopper_id = ? AND request_id = ?`, string(shopper), requestID),
+		func() { r.Lines = append(r.Lines, line) },
+		&r.ID, &r.Digest, &r.PlacedAt, &line.SKU, &line.Quantity, &line.PriceCents)
 	r.Lines = r.Lines.Merged()
 	return r, err
 }
@@ -166,11 +174,11 @@ func loadOrders(db *gorm.DB, ids []OrderID) ([]Order, error) {
 	index := make(map[OrderID]int, len(ids))
 	var o Order
 	err := eachRow(db.Raw(`SELECT id, status, shopper_id, coalesce(request_id, ''), digest, fingerprint, placed_at,
-			repeat_of, duplicate_of, name_key, phone_key, address_key, name, phone, country, address, postcode, note
+			repeat_of, duplicate_of, replaces, replaced_by, name_key, phone_key, address_key, name, phone, country, address, postcode, note
 		FROM orders WHERE id IN ? ORDER BY id`, ids),
 		func() { index[o.ID], orders = len(orders), append(orders, o) },
 		&o.ID, &o.Status, &o.ShopperID, &o.RequestID, &o.Digest, &o.Fingerprint, &o.PlacedAt,
-		&o.RepeatOf, &o.DuplicateOf, &o.NameKey, &o.PhoneKey, &o.AddressKey,
+		&o.RepeatOf, &o.DuplicateOf, &o.Replaces, &o.ReplacedBy, &o.NameKey, &o.PhoneKey, &o.AddressKey,
 		&o.Name, &o.Phone, &o.Country, &o.Address, &o.Postcode, &o.Note)
 	if err != nil {
 		return nil, err

@@ -57,6 +57,9 @@ func (c *Catalogue) InStock(lines Lines) Lines {
 	return left
 }
 
+// Short reports whether any line asks for more than is in stock.
+func (c *Catalogue) Short(lines Lines) bool { return c.InStock(lines).Units() < lines.Units() }
+
 type browsing struct {
 	catalogue *Catalogue
 	err       error
@@ -71,8 +74,11 @@ func (s *Store) Catalogue() (*Catalogue, error) {
 	return b.catalogue, b.err
 }
 
-// LastCatalogue asks nothing of the database, so a form can be drawn again while that is down.
+// LastCatalogue never fails, so a form can be drawn again while the database is down.
 func (s *Store) LastCatalogue() *Catalogue {
+	if s.catalogue.Load() == nil {
+		_, _ = s.Catalogue() // this instance has only just started
+	}
 	if last := s.catalogue.Load(); last != nil {
 		return last
 	}

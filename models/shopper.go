@@ -30,7 +30,7 @@ type Customer struct {
 	Account bool
 }
 
-// GuestLink ties a guest to the first account that signed in from it.
+// GuestLink ties a guest to the first account that was signed in from its browser.
 type GuestLink struct {
 	GuestID   ShopperID `gorm:"primaryKey"`
 	AccountID ShopperID

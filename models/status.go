@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -18,17 +19,24 @@ var (
 
 // Cancel cancels an order that has not shipped, and returns its stock, once however often it is called.
 func (s *Store) Cancel(ctx context.Context, id OrderID, by Actor) error {
-	return s.advance(ctx, id, by, StatusCancelled, ActionCancelled, func(tx *gorm.DB, o Order) error {
+	return s.advance(ctx, id, StatusCancelled, func(tx *gorm.DB, o Order) error {
 		if o.Status != StatusPlaced {
 			return ErrShipped
 		}
-		return restock(tx, "?", id)
+		return s.cancel(tx, o, by, ActionCancelled)
 	})
+}
+
+func (s *Store) cancel(tx *gorm.DB, o Order, by Actor, why Action) error {
+	if err := restock(tx, "?", o.ID); err != nil {
+		return err
+	}
+	return s.setStatus(tx, o.ID, StatusCancelled, by, why)
 }
 
 // Ship marks an order as shipped, if the desk has checked it and no open case holds it.
 func (s *Store) Ship(ctx context.Context, id OrderID, by Actor) error {
-	return s.advance(ctx, id, by, StatusShipped, ActionShipped, func(tx *gorm.DB, o Order) error {
+	return s.advance(ctx, id, StatusShipped, func(tx *gorm.DB, o Order) error {
 		switch o.Status {
 		case StatusCancelled:
 			return ErrCancelled
@@ -36,42 +44,46 @@ func (s *Store) Ship(ctx context.Context, id OrderID, by Actor) error {
 			return ErrShipped
 		}
 		holds, err := holdsOn(tx, []OrderID{id})
-		if err != nil {
+		if err = cmp.Or(err, holds[id].Err()); err != nil {
 			return err
 		}
-		return holds[id].Err()
+		return s.setStatus(tx, id, StatusShipped, by, ActionShipped)
 	})
 }
 
 // TakeBack restocks a duplicate that had shipped and has now come back.
 func (s *Store) TakeBack(ctx context.Context, id OrderID, by Actor) error {
-	return s.advance(ctx, id, by, StatusReturned, ActionReturned, func(tx *gorm.DB, o Order) error {
+	return s.advance(ctx, id, StatusReturned, func(tx *gorm.DB, o Order) error {
 		if !o.ReturnDue() {
 			return ErrNotDue
 		}
-		return restock(tx, "?", id)
+		if err := restock(tx, "?", id); err != nil {
+			return err
+		}
+		return s.setStatus(tx, id, StatusReturned, by, ActionReturned)
 	})
 }
 
-// advance moves an order to a status, if step agrees. An order that is there already is left alone,
+// advance runs a step that moves an order to a status. An order that is there already is left alone,
 // which makes every step safe to repeat; the write lock makes it safe to race.
-func (s *Store) advance(ctx context.Context, id OrderID, by Actor, to Status, action Action, step func(*gorm.DB, Order) error) error {
+func (s *Store) advance(ctx context.Context, id OrderID, to Status, step func(*gorm.DB, Order) error) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
 		order, err := loadOrder(tx, id)
 		if err != nil || order.Status == to {
 			return err
 		}
-		if err := step(tx, order); err != nil {
-			return err
-		}
-		if err := tx.Table("orders").Where("id = ?", id).Update("status", to).Error; err != nil {
-			return err
-		}
-		if err := tx.Create(&OrderEvent{OrderID: id, At: s.now(), Actor: by, Action: action}).Error; err != nil {
-			return err
-		}
-		return s.reviewCaseOf(tx, id, by)
+		return step(tx, order)
 	})
+}
+
+func (s *Store) setStatus(tx *gorm.DB, id OrderID, to Status, by Actor, why Action) error {
+	if err := tx.Table("orders").Where("id = ?", id).Update("status", to).Error; err != nil {
+		return err
+	}
+	if err := tx.Create(&OrderEvent{OrderID: id, At: s.now(), Actor: by, Action: why}).Error; err != nil {
+		return err
+	}
+	return s.reviewCaseOf(tx, id, by)
 }
 
 // restock puts back the goods of the orders that the SQL lists.

@@ -42,7 +42,7 @@ type Store struct {
 
 	engine
 	opts      Options
-	saves     *batch.Queue[*saving]
+	jobs      *batch.Queue[*job]
 	browsers  *batch.Queue[*browsing]
 	catalogue atomic.Pointer[Catalogue] // the last one read
 	counted   counter
@@ -73,7 +73,7 @@ func Open(ctx context.Context, opts Options) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{engine: e, opts: opts}
-	s.saves = batch.NewQueue(batchSize, batchBacklog, s.commit)
+	s.jobs = batch.NewQueue(batchSize, batchBacklog, s.commit)
 	s.browsers = batch.NewQueue(4096, 16, s.readCatalogue)
 	if err = s.migrate(ctx); err == nil {
 		err = s.write(ctx, s.setUp)

@@ -24,6 +24,12 @@ type Draft struct {
 	RepeatOf   OrderID // the earlier order that the shopper knows of
 	Expired    bool    // the form is too old to place a new order
 	Ask        bool    // ask before placing a look-alike
+	Replaces   OrderID // an order of the same customer, to be cancelled if this one is placed
+
+	// A form showed the prices in Lines, and its order takes FromCart out of the customer's cart.
+	ByForm   bool
+	FromCart Lines
+	CartID   string // if set, only the cart that has this ID can be ordered
 }
 
 // Outcome is what became of a submission. Only Placed writes anything.
@@ -33,9 +39,11 @@ type Outcome string
 const (
 	Replayed Outcome = "replayed" // this order exists already
 	Edited   Outcome = "edited"   // another order exists under this request ID
+	TooLate  Outcome = "too-late" // the order to replace has shipped or is cancelled
+	Stale    Outcome = "stale"    // the form's cart has moved on to another ID
 	Expired  Outcome = "expired"
 	Ask      Outcome = "ask"     // it looks like a recent order
-	Changed  Outcome = "changed" // the total is another, or a product is gone
+	Changed  Outcome = "changed" // a price is another, or a product is gone
 	SoldOut  Outcome = "sold-out"
 	Placed   Outcome = "placed"
 )
@@ -43,7 +51,7 @@ const (
 // Decision is the writer's answer to a draft.
 type Decision struct {
 	Outcome Outcome
-	// Receipt is the new order, or the earlier one for Replayed, Edited and Ask.
+	// Receipt is the new order, or the earlier one for Replayed, Edited, TooLate and Ask.
 	Receipt Receipt
 	// For Changed and SoldOut: the product that is gone or short, its stock, and today's total.
 	SKU        string
@@ -66,44 +74,77 @@ const (
 	longestWait = 10 * time.Second
 )
 
-type saving struct {
-	draft    *Draft
-	queued   time.Time
+// job is one caller's share of a batch: a draft to decide, or a change to a cart.
+type job struct {
+	draft  *Draft
+	change func(*Cart)
+	owner  ShopperID // of the cart that it needs, if any
+	queued time.Time
+
 	decision Decision
+	cart     Cart
 	err      error
+}
+
+func newJob(d *Draft) *job {
+	if d.ByForm {
+		return &job{draft: d, owner: d.Customer.ID}
+	}
+	return &job{draft: d}
 }
 
 // Save decides a draft. Drafts that wait together share a transaction, and none is answered before
 // its commit, whether or not the client is still there. After an error the outcome is unknown.
-func (s *Store) Save(_ context.Context, draft *Draft) (Decision, error) {
-	save := saving{draft: draft, queued: time.Now()}
-	if err := s.saves.Do(&save); err != nil {
+func (s *Store) Save(ctx context.Context, draft *Draft) (Decision, error) {
+	if draft.Replaces != 0 {
+		return s.replace(ctx, draft)
+	}
+	j := newJob(draft)
+	if err := s.enqueue(j); err != nil {
 		return Decision{}, err
 	}
-	if save.err != nil {
-		return Decision{}, save.err
-	}
-	return save.decision, nil
+	return j.decision, nil
 }
 
-func (s *Store) commit(saves []*saving) {
+func (s *Store) enqueue(j *job) error {
+	j.queued = time.Now()
+	if err := s.jobs.Do(j); err != nil {
+		return err
+	}
+	return j.err
+}
+
+func (s *Store) commit(jobs []*job) {
 	err := batch.ErrFull
-	if time.Since(saves[0].queued) < longestWait {
-		err = s.write(context.Background(), func(tx *gorm.DB) error {
-			book, err := s.openLedger(tx, saves)
-			if err != nil {
-				return err
-			}
-			for _, save := range saves {
-				save.decision = book.decide(save.draft)
-			}
-			return book.store(tx)
-		})
+	if time.Since(jobs[0].queued) < longestWait {
+		err = s.write(context.Background(), func(tx *gorm.DB) error { return s.run(tx, jobs) })
 	}
-	for _, save := range saves {
-		save.err = err
+	drafts := 0
+	for _, j := range jobs {
+		j.err = err
+		if j.draft != nil {
+			drafts++
+		}
 	}
-	if s.opts.OnBatch != nil {
-		s.opts.OnBatch(len(saves))
+	if s.opts.OnBatch != nil && drafts > 0 {
+		s.opts.OnBatch(drafts)
 	}
+}
+
+// run reads what the jobs need, works through them in memory, and writes the result.
+func (s *Store) run(tx *gorm.DB, jobs []*job) error {
+	book, err := s.openLedger(tx, jobs)
+	if err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		if j.draft != nil {
+			j.decision = book.decide(j.draft)
+			continue
+		}
+		cart := &book.carts[j.owner].now
+		j.change(cart)
+		j.cart = *cart
+	}
+	return book.store(tx)
 }

@@ -1,81 +1,86 @@
-// The shop works without this file. It adds the grey button's edge cases, and local times.
+// The shop works without this file. It sends the checkout through htmx, which greys the button, and it shows local times.
 "use strict";
 
 const checkout = () => document.getElementById("checkout");
+const sending = (form) => form.classList.contains("htmx-request");
 
-// What an older notice says, such as "nothing has been ordered", may no longer be true.
-function hideNotices() {
-  for (const notice of document.querySelectorAll(".notice")) notice.hidden = true;
-}
+// htmx waits for the event "press", which only this handler sends. So where this file has not loaded, or
+// the browser does not say which button was pressed, the browser posts the form itself, button and all.
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (form !== checkout() || !form.matches("[data-grey]")) return;
+  if (sending(form)) return event.preventDefault();
 
-function unconfirmed() {
-  const notice = document.getElementById("unconfirmed");
-  hideNotices();
-  notice.hidden = false;
-  const button = checkout().querySelector(".choices button:only-child");
-  if (button && !checkout().repeat_of) button.textContent = notice.dataset.retry;
-  notice.focus();
-}
-
-document.addEventListener("htmx:config:request", (event) => {
-  const { request, sourceElement } = event.detail.ctx;
-  if (sourceElement !== checkout()) return;
-  // After a redirect htmx takes submits again, though the next page may still be loading.
-  if (sourceElement.classList.contains("htmx-request")) return event.preventDefault();
-  // htmx ignores formaction.
-  if (request.submitter?.hasAttribute("formaction")) request.action = request.submitter.formAction;
-  document.getElementById("unconfirmed").hidden = true;
+  const leaves = submitter?.matches("[name=go], [name=lang]");
+  form.classList.toggle("orders-nothing", Boolean(leaves || submitter?.matches("[name=keep], [name=adjust]")));
+  if (submitter && !leaves && window.htmx && form.matches("[hx-post]")) {
+    event.preventDefault();
+    form.dispatchEvent(new SubmitEvent("press", { submitter }));
+  } else if (!leaves) {
+    // The browser reads the form after this event, and would leave out a button or a field that is disabled.
+    form.classList.add("htmx-request");
+    setTimeout(() => lock(form, true));
+  }
 });
+
+function lock(form, locked) {
+  form.classList.toggle("htmx-request", locked);
+  for (const control of form.querySelectorAll("button, .field [name]")) control.disabled = locked;
+}
+
+// unconfirmed leaves one button, which repeats the press that failed. What an older notice says, such
+// as "nothing has been ordered", may no longer be true.
+function unconfirmed(pressed) {
+  const notice = document.getElementById("unconfirmed");
+  for (const other of document.querySelectorAll(".notice")) other.hidden = other !== notice;
+  const words = pressed.dataset.words ?? "checkout.unknown";
+  for (const part of notice.children) part.hidden = part.dataset.words !== words;
+
+  const retry = Object.assign(document.createElement("button"), { type: "submit", textContent: notice.dataset.retry });
+  if (pressed.name) Object.assign(retry, { name: pressed.name, value: pressed.value });
+  retry.dataset.words = words;
+  checkout().querySelector(".choices").replaceChildren(retry);
+  notice.focus();
+  arm();
+}
 
 // htmx swaps in any reply, a gateway's error page too. The shop's own say where they belong.
 document.addEventListener("htmx:before:response", (event) => {
-  const { hx, sourceElement } = event.detail.ctx;
-  if (sourceElement !== checkout() || hx.redirect || hx.retarget === "#page") return;
-  if (hx.retarget) return hideNotices();
+  const { hx, sourceElement, request } = event.detail.ctx;
+  if (sourceElement !== checkout() || hx.redirect || hx.retarget) return;
   event.preventDefault();
-  unconfirmed();
+  unconfirmed(request.submitter);
 });
 
 // No reply at all, or none in time.
-document.addEventListener("htmx:error", (event) => {
-  if (event.detail.ctx?.sourceElement === checkout()) unconfirmed();
+document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
+  if (ctx?.sourceElement === checkout()) unconfirmed(ctx.request.submitter);
 });
 
-// The scheme "button" posts an ordinary form, so it greys its button here.
-document.addEventListener("submit", ({ target: form }) => {
-  if (!form.matches("[data-grey]:not([hx-post])")) return;
-  form.classList.add("htmx-request");
-  for (const button of form.querySelectorAll("button")) button.disabled = true;
-});
-
-// Back can bring a page out of memory just as it was left, grey button and all.
-addEventListener("pageshow", (event) => {
-  const form = checkout();
-  if (!event.persisted || !form) return;
-  if (form.matches("[hx-post]")) return location.reload();
-  form.classList.remove("htmx-request");
-  for (const button of form.querySelectorAll("button")) button.disabled = false;
-});
-
-// A key that is still held from the last submit must not answer the question that came back.
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.repeat && event.target.matches("#checkout :not(textarea)")) event.preventDefault();
-});
-
-// A trip back to the cart keeps what was typed, in this tab only.
-const typedFields = () => [...checkout().querySelectorAll(".field [name]")];
-const typingKey = () => "typing " + checkout().action;
-
-document.addEventListener("click", ({ target }) => {
-  if (!target.closest("[data-keep-typing]")) return;
-  sessionStorage.setItem(typingKey(), JSON.stringify(typedFields().map((field) => field.value)));
-});
-
-if (checkout()?.dataset.outcome === "" && sessionStorage.getItem(typingKey())) {
-  const values = JSON.parse(sessionStorage.getItem(typingKey()));
-  typedFields().forEach((field, i) => (field.value = values[i]));
-  sessionStorage.removeItem(typingKey());
+// arm starts the moment in which the page takes no press (see "arm" in shop.css), because it has changed under the finger.
+let armedAt = -Infinity;
+function arm() {
+  const page = document.getElementById("page");
+  page.classList.remove("answer");
+  void page.offsetWidth; // an animation starts again only after the browser has seen it gone
+  page.classList.add("answer");
+  armedAt = performance.now();
 }
+document.addEventListener("htmx:after:swap", () => checkout() && arm());
+
+// The same for a keyboard: a key that is still held, or struck twice, must not answer the page that came back.
+document.addEventListener("keydown", (event) => {
+  const presses = event.key === "Enter" ? "form :is(input, select, button)" : event.key === " " && "form button";
+  if (presses && event.target.matches(presses) && (event.repeat || performance.now() - armedAt < 600)) event.preventDefault();
+});
+
+// Back can bring a page out of memory just as it was left: with a grey button, an old cart, or the typing
+// of someone who has signed out. Only a textbook checkout stays so, for that is one of its gaps.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  if (checkout() && !checkout().matches("[hx-post]")) return lock(checkout(), false);
+  if (document.querySelector("[data-page=checkout], [data-page=cart], [name=press]")) location.reload();
+});
 
 function localTimes() {
   const { lang } = document.documentElement;

@@ -26,6 +26,10 @@ type Page struct {
 	CartUnits int
 	Email     string // of the account that is signed in
 	Staff     bool
+	// Answer marks a page that may have come under a finger: one that was not opened from the address bar.
+	Answer bool
+
+	form string // the ID of a form whose typing the page's links take with them
 }
 
 // URL takes a path of this shop, already escaped.
@@ -55,9 +59,11 @@ type NewsKind string
 
 // The kinds of news.
 const (
-	JustPlaced    = NewsKind(models.Placed)
-	AlreadyPlaced = NewsKind(models.Replayed)
-	WentThrough   = NewsKind("went-through") // though its reply never arrived
+	JustPlaced      = NewsKind(models.Placed)
+	AlreadyPlaced   = NewsKind(models.Replayed)
+	ReplaceRepeated = NewsKind("replace-repeated") // "Replace" was pressed, and the new order was there already
+	WentThrough     = NewsKind("went-through")     // though its reply never arrived
+	KeptFirst       = NewsKind("kept-first")       // the shopper said no to a second one
 )
 
 // News is empty if there is none.
@@ -70,10 +76,12 @@ type News struct {
 func CasePath(id models.CaseID) string { return "/desk/cases/" + strconv.FormatInt(int64(id), 10) }
 
 // DeskOrderPath is where the desk shows an order.
-func DeskOrderPath(id models.OrderID) string { return "/desk" + orderPath(id) }
+func DeskOrderPath(id models.OrderID) string { return "/desk" + OrderPath(id) }
 
-func orderPath(id models.OrderID) string { return "/orders/" + id.Number() }
-func productPath(sku string) string      { return "/products/" + url.PathEscape(sku) }
+// OrderPath is where a shopper sees an order.
+func OrderPath(id models.OrderID) string { return "/orders/" + id.Number() }
+
+func productPath(sku string) string { return "/products/" + url.PathEscape(sku) }
 
 var pictures = sync.OnceValue(func() map[string]string {
 	urls := map[string]string{}

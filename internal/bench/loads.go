@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,9 @@ import (
 	"strings"
 	"time"
 
-	"oneorder/internal/checkout"
+	"golang.org/x/sync/errgroup"
+
+	"oneorder/internal/shopper"
 	"oneorder/models"
 )
 
@@ -143,40 +146,65 @@ func typed(d models.Delivery) url.Values {
 
 const formHeader = "Content-Type: application/x-www-form-urlencoded\r\n"
 
-// page is views of one page, compressed, by 500 guests who each have an order and a cart of three
-// lines. "/orders/" stands for that order. Each view of the checkout has a new cart, and so stores a new ID.
+// page is views of one page, compressed, by guests who each have an order and a cart of three lines.
+// "/orders/" stands for that order.
 type page string
 
 func (path page) write(t *target, p *plan, _ float64) error {
-	lines := models.Lines{{SKU: sku(0), Quantity: 1, PriceCents: 500}, {SKU: sku(1), Quantity: 2, PriceCents: 501}, {SKU: sku(2), Quantity: 1, PriceCents: 502}}
-	var first string
-	for range 500 {
-		guest := t.people.guest()
-		headers := "Cookie: " + t.cookie("guest", t.signer.Seal("guest", string(guest)))
-		form := typed(t.people.next())
-		form.Set("lines", lines.String())
-		form.Set("request_id", checkout.Ticket{Shopper: guest, RequestID: checkout.NewRequestID(), SignedAt: time.Now()}.Seal(t.signer))
-		reply, err := t.send(http.StatusSeeOther, rawRequest("POST /checkout", headers+"\r\n"+formHeader, form.Encode()))
-		if err != nil {
+	guests := 500
+	if path == "/checkout" {
+		guests = 5_000 // each view stores its cart's ID in Redis
+	}
+	requests := make([]string, guests)
+	var visits errgroup.Group
+	visits.SetLimit(64)
+	transport := &http.Transport{MaxIdleConnsPerHost: 64}
+	defer transport.CloseIdleConnections()
+	for i := range requests {
+		details := t.people.next()
+		visits.Go(func() (err error) {
+			requests[i], err = path.prepare(shopper.NewBrowser(t.instances[0].URL(), transport), details, i < 500)
 			return err
-		}
-		address, views := string(path), 1
-		switch path {
-		case "/orders/":
-			address = reply.Get("Location")
-		case "/checkout":
-			views = 600 // in all, far more than the keys that the embedded Redis holds
-		}
-		for range views {
-			cart := checkout.Cart{ID: checkout.NewRequestID(), Shopper: guest, Lines: lines}
-			first = rawRequest("GET "+address, headers+"; "+t.cookie("cart", cart.Seal(t.signer))+
-				"\r\nAccept-Encoding: gzip, deflate, br, zstd\r\nAccept-Language: en-GB,en;q=0.9\r\n", "")
-			p.add(first)
-		}
+		})
+	}
+	if err := visits.Wait(); err != nil {
+		return err
+	}
+	for _, request := range requests {
+		p.add(request)
 	}
 	p.cycles = true
-	_, err := t.send(http.StatusOK, first)
+	_, err := t.send(http.StatusOK, requests[0])
 	return err
+}
+
+// prepare shops as a new guest, and returns that guest's request for the page.
+func (path page) prepare(b *shopper.Browser, d models.Delivery, withOrder bool) (string, error) {
+	ctx, address := context.Background(), string(path)
+	fill := func() error { return cmp.Or(b.Add(ctx, sku(0), 1), b.Add(ctx, sku(1), 2), b.Add(ctx, sku(2), 1)) }
+	if err := fill(); err != nil {
+		return "", err
+	}
+	if withOrder {
+		form, err := b.Checkout(ctx, shopper.Details{Name: d.Name, Phone: d.Phone, Country: d.Country, Address: d.Address})
+		if err != nil {
+			return "", err
+		}
+		order, err := b.Submit(ctx, form)
+		if err = cmp.Or(err, fill()); err != nil {
+			return "", err
+		}
+		if path == "/orders/" {
+			address = order.Path
+		}
+	}
+	site, _ := url.Parse(b.Site) // the browser has just used it
+	var cookies []string
+	for _, cookie := range b.Client.Jar.Cookies(site) {
+		cookies = append(cookies, cookie.String())
+	}
+	return rawRequest("GET "+address, "Cookie: "+strings.Join(cookies, "; ")+
+		"\r\nAccept-Encoding: gzip, deflate, br, zstd\r\nAccept-Language: en-GB,en;q=0.9\r\n", ""), nil
 }
 
 // flow is a browser's whole visit: add to the cart, see it, open the checkout, submit, see the order.

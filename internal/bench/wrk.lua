@@ -2,7 +2,7 @@
 -- In a flow those are only the first steps, and each reply queues the steps that follow it.
 local file, flow
 local queue, head, tail = {}, 1, 0
-local shoppers = {} -- by ID: their cookies, and what they will type
+local shoppers = {} -- by ID: their cookie, and what they will type
 sent, finished = 0, 0
 
 local function push(path, shopper, form)
@@ -17,11 +17,9 @@ local function field(page, name)
 end
 
 local function follow(_, headers, page)
-  local location, cart = headers["Location"], headers["Set-Cookie"] -- wrk keeps the last, which is the cart
+  local location, cookie = headers["Location"], headers["Set-Cookie"] -- wrk keeps the last, which is the guest's
   if location then
-    local id = cart:match("=%w+%.(%w+)")
-    local shopper = shoppers[id]
-    shopper.cookie = shopper.guest .. "; " .. cart:match("^[^;]+")
+    local shopper = shoppers[cookie:match("=(%w+)")]
     push(location, shopper)
     if location == "/cart" then push("/checkout", shopper) end
   elseif page:find('data-page="order"', 1, true) then
@@ -49,7 +47,7 @@ function request()
   local text = file:read(tonumber(length))
   if flow then
     local guest, id, typed = text:match("Cookie: ([^=]+=(%w+)[^\r]*)\r\nTyped: ([^\r]*)")
-    shoppers[id] = { guest = guest, typed = typed }
+    shoppers[id] = { cookie = guest, typed = typed }
   end
   return text
 end

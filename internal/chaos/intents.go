@@ -16,7 +16,7 @@ type intent struct {
 	shopper.Order // its address is its own, which is how its orders are recognised
 	byForm        bool
 	copies        int  // sent at once under the first ID
-	secondID      bool // one more goes with them, under another ID
+	secondID      bool // one more is sent under another ID
 	cancel        bool
 	reorder       bool // after cancelling, under the other ID
 

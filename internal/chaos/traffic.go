@@ -29,7 +29,7 @@ func newTraffic(site string) *traffic {
 
 // channel is one guest's way to the shop, with two request IDs for the same order.
 type channel struct {
-	ids    [2]string
+	ids    *[2]string
 	submit func(id int) (answer, error)
 	cancel func(number string) (status int, err error)
 }
@@ -53,10 +53,13 @@ func (t *traffic) pursue(ctx context.Context, i *intent) {
 	for range i.copies {
 		copies.Go(func() { t.send(ctx, i, c, 0) })
 	}
-	if i.secondID {
+	if i.secondID && !i.byForm {
 		copies.Go(func() { t.send(ctx, i, c, 1) })
 	}
 	copies.Wait()
+	if i.secondID && i.byForm { // a cart has its next ID only once it has been ordered
+		t.send(ctx, i, c, 1)
+	}
 	t.send(ctx, i, c, 0)
 
 	if i.cancel && len(i.confirmed) > 0 {
@@ -117,7 +120,7 @@ func persist(ctx context.Context, try func() error) bool {
 
 func (t *traffic) openAPI(ctx context.Context, i *intent) (channel, error) {
 	app, err := shopper.NewApp(ctx, t.site, &http.Client{Transport: t.transport})
-	c := channel{ids: [2]string{"first", "second"}}
+	c := channel{ids: &[2]string{"first", "second"}}
 	c.submit = func(id int) (answer, error) {
 		reply, err := app.Place(ctx, c.ids[id], i.Order)
 		outcome := cmp.Or(strings.Replace(reply.Code, "possible-duplicate", "ask", 1), "confirmed")
@@ -133,22 +136,27 @@ func (t *traffic) openAPI(ctx context.Context, i *intent) (channel, error) {
 func (t *traffic) openForm(ctx context.Context, i *intent) (c channel, err error) {
 	browser := shopper.NewBrowser(t.site, t.transport)
 	var forms [2]shopper.Form
-	for id := range forms {
-		if id == 1 && !i.secondID && !i.reorder {
-			break
-		}
-		browser.Forget("cart")
-		for _, line := range i.Lines {
-			if err := browser.Add(ctx, line.SKU, line.Quantity); err != nil {
-				return c, err
+	c.ids = new([2]string)
+	fill := func(id int) (err error) {
+		for _, line := range i.Lines { // the press is the same however often this is tried, so it adds once
+			if err := browser.AddOnce(ctx, fmt.Sprint("press", id), line.SKU, line.Quantity); err != nil {
+				return err
 			}
 		}
-		if forms[id], err = browser.Checkout(ctx, i.Details); err != nil {
-			return c, err
+		if forms[id], err = browser.Checkout(ctx, i.Details); err == nil {
+			c.ids[id], _, _ = strings.Cut(forms[id].Values.Get("request_id"), ".")
 		}
-		c.ids[id], _, _ = strings.Cut(forms[id].Values.Get("request_id"), ".")
+		return err
+	}
+	if err := fill(0); err != nil {
+		return c, err
 	}
 	c.submit = func(id int) (answer, error) {
+		if c.ids[id] == "" {
+			if err := fill(id); err != nil {
+				return answer{}, err
+			}
+		}
 		page, err := browser.Submit(ctx, forms[id])
 		if err != nil {
 			return answer{}, err

@@ -35,6 +35,14 @@ func newAttempt(c *Checkout, s Submission) *attempt {
 	if a.scheme.UniqueIndex {
 		a.draft.RequestID = s.RequestID
 	}
+	if s.fromForm() {
+		a.draft.ByForm, a.draft.FromCart = true, a.draft.Lines
+		if s.corrects != nil {
+			s.corrects.apply(&a.draft)
+		} else if a.scheme.CartID {
+			a.draft.CartID = s.RequestID
+		}
+	}
 	return a
 }
 

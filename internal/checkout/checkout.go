@@ -38,6 +38,8 @@ type Submission struct {
 	models.Delivery
 	ShownCents *int64
 	RepeatOf   models.OrderID
+
+	corrects *correction // see Correcting
 }
 
 // The outcomes that the database has no part in.

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"net/url"
 	"testing"
 	"time"
 
@@ -13,8 +14,9 @@ import (
 func FuzzTicketsAndCartsOpenOnlyAsTheyWereSealed(f *testing.F) {
 	signer := sign.New("key")
 	ticket := Ticket{"SHOPPER", "ID", time.Unix(1e9, 0)}
-	cart := Cart{ID: "ID", Shopper: "SHOPPER", Lines: models.Lines{{SKU: "a.b|c:d", Quantity: 2}}}
-	for _, seed := range []string{ticket.Seal(signer), cart.Seal(signer), ticket.Seal(sign.New("another")), "", "...", cart.Seal(signer) + "."} {
+	cart := models.Cart{ID: "ID", Shopper: "SHOPPER", Lines: models.Lines{{SKU: "a.b|c:d", Quantity: 2}}}
+	cookie := signer.Seal("cart", "ID", "SHOPPER", "", "", cart.Lines.String())
+	for _, seed := range []string{ticket.Seal(signer), cookie, ticket.Seal(sign.New("another")), "", "...", cookie + "."} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, sealed string) {
@@ -22,9 +24,9 @@ func FuzzTicketsAndCartsOpenOnlyAsTheyWereSealed(f *testing.F) {
 		if assert.Equal(t, sealed == ticket.Seal(signer), ok); ok {
 			assert.Equal(t, ticket, openedTicket)
 		}
-		openedCart, ok := OpenCart(signer, sealed)
-		if assert.Equal(t, sealed == cart.Seal(signer), ok); ok {
-			assert.Equal(t, cart, openedCart)
+		openedCart, ok := OpenCookieCart(signer, sealed)
+		if assert.Equal(t, sealed == cookie, ok); ok {
+			assert.Equal(t, cart, openedCart.Cart)
 		}
 	})
 }
@@ -41,17 +43,21 @@ func FuzzReceipt(f *testing.F) {
 	})
 }
 
-func TestACartSettlesOnceAndOnlyForItsOwnID(t *testing.T) {
-	mug := models.Lines{{SKU: "mug", Quantity: 1}}
-	cart := Cart{ID: "ID", Lines: models.Lines{{SKU: "mug", Quantity: 4}}}
-	assert.Equal(t, cart, cart.Settled("OTHER", mug, ""))
-
-	ticket := Ticket{RequestID: "ID"}
-	for left := 3; left > 0; left-- { // the order, a separate one for an edit of it, and so on
-		settled := cart.Settled(ticket.RequestID, mug, "")
-		assert.Equal(t, left, settled.Lines.Units())
-		assert.Equal(t, settled, cart.Settled(ticket.RequestID, mug, ""), "two tabs agree")
-		assert.Equal(t, settled, settled.Settled(ticket.RequestID, mug, ""))
-		cart, ticket = settled, ticket.Separate("digest", time.Time{})
+func FuzzAPressIsReadAsItWasWrittenOrGivesNoConsent(f *testing.F) {
+	one, two := models.OrderID(1).Number(), models.OrderID(2).Number()
+	for _, seed := range []string{"again=" + one, "replace=" + one + "+" + two, "separate=" + one + "+x", "again=", "keep=x&again=" + one, "go=/cart"} {
+		f.Add(seed)
 	}
+	f.Fuzz(func(t *testing.T, body string) {
+		form, _ := url.ParseQuery(body)
+		press := ReadPress(form)
+		if form.Has("keep") || form.Has("go") {
+			assert.False(t, press.Button.Orders())
+		} else if press.Button == Place {
+			assert.Zero(t, press)
+		} else if press.Button.Orders() {
+			assert.Equal(t, form.Get(string(press.Button)), press.Value())
+			assert.Equal(t, press.Button != Again, press.Corrects != 0)
+		}
+	})
 }

@@ -1,10 +1,8 @@
 package checkout
 
 import (
-	"crypto/rand"
 	"encoding/base32"
 	"strconv"
-	"strings"
 	"time"
 
 	"oneorder/internal/sign"
@@ -22,28 +20,19 @@ type Ticket struct {
 	SignedAt  time.Time
 }
 
-// NewRequestID returns 130 random bits.
-func NewRequestID() string { return rand.Text() }
+// TicketFor returns the ticket for a new view of the cart's checkout form.
+func (c *Checkout) TicketFor(cart models.Cart) Ticket {
+	if c.Scheme.CartID {
+		return Ticket{cart.Shopper, cart.ID, c.Clock.Now()}
+	}
+	return Ticket{cart.Shopper, models.NewRequestID(), c.Clock.Now()}
+}
 
 // derivedID is the same wherever it is computed, so two tabs or two instances agree on it.
 func derivedID(from, reason string) string {
 	sum := hashFields(nil, from, reason)
 	return base32.StdEncoding.EncodeToString(sum[:])[:26]
 }
-
-// Separate is the ticket for ordering an edited form beside the order that its ID already has.
-// The same edit always gets the same ID, so that choice is as safe to repeat as any other. The ID
-// starts with the cart's next one, so that these goods leave that cart too.
-func (t Ticket) Separate(digest string, now time.Time) Ticket {
-	return Ticket{t.Shopper, nextID(cartOf(t.RequestID)) + "-" + derivedID(t.RequestID, digest), now}
-}
-
-func cartOf(requestID string) string {
-	cartID, _, _ := strings.Cut(requestID, "-")
-	return cartID
-}
-
-func nextID(cartID string) string { return derivedID(cartID, "next") }
 
 // Seal returns the value of the form's request_id field.
 func (t Ticket) Seal(signer *sign.Signer) string {

@@ -68,7 +68,8 @@ func (b *Bench) Serve(w http.ResponseWriter, r *http.Request) (lost url.Values) 
 	r.Header.Del("Accept-Encoding")
 	arrival, form := new(Arrival), url.Values(nil)
 	if r.Method == http.MethodPost && r.URL.Path == "/checkout" {
-		if r, form = b.arrive(r, arrival); b.strikes(LoseRequest, arrival) {
+		r, form = b.arrive(r, arrival)
+		if form != nil && b.strikes(LoseRequest, arrival) {
 			return form
 		}
 	}
@@ -88,7 +89,7 @@ func (b *Bench) Serve(w http.ResponseWriter, r *http.Request) (lost url.Values) 
 	return nil
 }
 
-// arrive logs a submission, and keeps it for Resend.
+// arrive logs a submission, and keeps it for Resend. It returns no form for a button that orders nothing.
 func (b *Bench) arrive(r *http.Request, arrival *Arrival) (*http.Request, url.Values) {
 	body, _ := io.ReadAll(r.Body)           // the main shop has limited it; what is cut short is refused
 	form, _ := url.ParseQuery(string(body)) // likewise
@@ -96,6 +97,9 @@ func (b *Bench) arrive(r *http.Request, arrival *Arrival) (*http.Request, url.Va
 		again := r.Clone(r.Context())
 		again.Body = io.NopCloser(bytes.NewReader(body))
 		return again
+	}
+	if !checkout.ReadPress(form).Button.Orders() {
+		return post(), nil
 	}
 	id, _, _ := strings.Cut(form.Get("request_id"), ".")
 	b.change(func() {

@@ -146,7 +146,7 @@ func (p *player) react(ctx context.Context, r *request) error {
 		return p.start(ctx, again, r.form)
 	case !failed && r.confirm && r.page.Outcome() == string(models.Ask):
 		p.note(Browser, "confirm")
-		return p.start(ctx, again, openForm{r.page.Form("#checkout"), r.form.browser})
+		return p.start(ctx, again, openForm{r.page.Press("[name=again]"), r.form.browser})
 	}
 	p.seen = append(p.seen, ending{
 		told: cmp.Or(r.page.Outcome(), string(checkout.Unknown)), cause: string(r.report.Outcome) + "-" + string(r.report.Layer),

@@ -17,7 +17,7 @@ type step interface {
 
 const product = "mug"
 
-// open fills a new cart and opens its checkout form, the first or the second of the scenario.
+// open fills the cart and opens its checkout form, the first or the second of the scenario.
 type open struct {
 	form                 int
 	sameCart, newBrowser bool
@@ -33,7 +33,6 @@ func (s open) play(ctx context.Context, p *player) (err error) {
 		browser = p.newBrowser()
 	}
 	if !s.sameCart {
-		browser.Forget("cart")
 		if err := browser.Add(ctx, product, 1); err != nil {
 			return err
 		}

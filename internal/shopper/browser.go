@@ -4,6 +4,7 @@ package shopper
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"net/http"
@@ -43,15 +44,6 @@ func (b *Browser) Deaf() *Browser {
 	return deaf
 }
 
-// Forget drops the cookie whose name ends so, such as "cart".
-func (b *Browser) Forget(suffix string) {
-	for _, cookie := range b.Client.Jar.Cookies(b.root()) {
-		if strings.HasSuffix(cookie.Name, suffix) {
-			b.Client.Jar.SetCookies(b.root(), []*http.Cookie{{Name: cookie.Name, MaxAge: -1}})
-		}
-	}
-}
-
 func (b *Browser) root() *url.URL {
 	root, _ := url.Parse(b.Site + "/x") // a bad site fails on its first request
 	return root
@@ -78,7 +70,12 @@ func (b *Browser) Submit(ctx context.Context, form Form) (*Page, error) {
 
 // Add puts a product into the cart.
 func (b *Browser) Add(ctx context.Context, sku string, quantity int) error {
-	page, err := b.Post(ctx, "/cart", url.Values{"sku": {sku}, "quantity": {strconv.Itoa(quantity)}})
+	return b.AddOnce(ctx, rand.Text(), sku, quantity)
+}
+
+// AddOnce is Add from a named view of a page, which counts once however often it is sent.
+func (b *Browser) AddOnce(ctx context.Context, press, sku string, quantity int) error {
+	page, err := b.Post(ctx, "/cart", url.Values{"sku": {sku}, "quantity": {strconv.Itoa(quantity)}, "press": {press}})
 	if err == nil && page.Status != http.StatusOK {
 		return fmt.Errorf("adding %s to the cart gave status %d", sku, page.Status)
 	}

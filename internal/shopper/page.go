@@ -26,7 +26,7 @@ func (p *Page) Order() string { return p.Find("[data-order]").AttrOr("data-order
 
 // Outcome is what the page says of a submission, in the checkout's own terms.
 func (p *Page) Outcome() string {
-	return p.Find("[data-news]").AttrOr("data-news", p.Find("#checkout").AttrOr("data-outcome", ""))
+	return p.Find("[data-news]").AttrOr("data-news", p.Find("[data-outcome]").AttrOr("data-outcome", ""))
 }
 
 // Words is the text under a selector, with runs of space made one.
@@ -56,7 +56,9 @@ func (p *Page) Form(selector string) Form {
 func (p *Page) Press(selector string) Form {
 	button := p.Find(selector).First()
 	form := p.Form("form:has(" + selector + ")")
-	form.Action = button.AttrOr("formaction", form.Action)
+	if id, ok := button.Attr("form"); ok {
+		form = p.Form("#" + id)
+	}
 	if name, ok := button.Attr("name"); ok {
 		form.Values.Set(name, button.AttrOr("value", ""))
 	}

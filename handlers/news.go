@@ -1,0 +1,46 @@
+package handlers
+
+import (
+	"oneorder/models"
+	"oneorder/views"
+)
+
+// showNews redirects to an order. The news travels in a cookie, so the URL stays the order's own.
+func (v *visit) showNews(news views.News) error {
+	v.setCookie(newsCookie, v.signer.Seal("news", string(news.Kind), news.Order.Number()))
+	v.keepGuest() // it is a guest's only way back to the order
+	return v.redirect(views.OrderPath(news.Order))
+}
+
+// takeNews returns what showNews left, once.
+func (v *visit) takeNews() views.News {
+	fields, ok := v.signer.Open("news", v.cookie(newsCookie), 2)
+	if !ok {
+		return views.News{}
+	}
+	v.setCookie(newsCookie, "")
+	order, _ := models.ParseNumber(fields[1])
+	return views.News{Kind: views.NewsKind(fields[0]), Order: order}
+}
+
+// unseenOrder returns, once, a recent order from the cart that this browser has not been shown. After
+// a lost reply it explains why the cart is empty. The textbook schemes have no such help.
+func (v *visit) unseenOrder() (models.OrderID, error) {
+	if !v.Checkout.Scheme.CartID || !v.see(v.cart.LastOrder) {
+		return 0, nil
+	}
+	order, err := v.Store.Order(v.ctx, v.cart.LastOrder)
+	if err != nil || !order.Standing() || v.Clock.Now().Sub(order.PlacedAt.UTC()) > models.LookAlikeWindow {
+		return 0, err
+	}
+	return order.ID, nil
+}
+
+// see notes that the browser is being shown the cart's last order, and reports whether that is new to it.
+func (v *visit) see(order models.OrderID) bool {
+	if order == 0 || order != v.cart.LastOrder || v.cookie(seenCookie) == order.Number() {
+		return false
+	}
+	v.setCookie(seenCookie, order.Number())
+	return true
+}
