@@ -17,9 +17,11 @@ import (
 
 // LikelyCountry is the checkout's first guess: the region of the browser's language, if it is the page's.
 func LikelyCountry(l *Locale, accepted string) string {
-	if tags := acceptedTags(accepted); len(tags) > 0 && LocaleFor(accepted) == l {
-		if region, _ := tags[0].Region(); input.IsCountry(region.String()) {
-			return region.String()
+	if LocaleFor(accepted) == l {
+		for _, tag := range acceptedTags(accepted) {
+			if region, _ := tag.Region(); input.IsCountry(region.String()) {
+				return region.String()
+			}
 		}
 	}
 	region, _ := language.Make(l.Tag).Region()
@@ -28,7 +30,16 @@ func LikelyCountry(l *Locale, accepted string) string {
 
 func (l *Locale) country(code string) string { return countryName(language.Make(l.Tag), code) }
 
+// renamed holds the names in which CLDR 48 differs from the older CLDR that x/text carries.
+var renamed = map[language.Tag]map[string]string{
+	language.MustParse("en"):    {"MK": "North Macedonia", "MO": "Macao SAR China", "SZ": "Eswatini", "TR": "Türkiye"},
+	language.MustParse("zh-CN"): {"MK": "北马其顿"},
+}
+
 func countryName(in language.Tag, code string) string {
+	if name, ok := renamed[in][code]; ok {
+		return name
+	}
 	region, err := language.ParseRegion(code)
 	if err != nil {
 		return code

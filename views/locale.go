@@ -3,6 +3,8 @@ package views
 import (
 	"embed"
 	"io/fs"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/BurntSushi/toml"
@@ -66,9 +68,33 @@ func LocaleFor(accepted string) *Locale {
 	return english
 }
 
+// acceptedTags returns the header's languages, best first. It reads each entry alone, because the
+// library refuses a whole header for one entry that it does not know.
 func acceptedTags(header string) []language.Tag {
-	tags, _, _ := language.ParseAcceptLanguage(header[:min(len(header), 200)]) // none, if it is malformed
+	const longest = 200 // bounds the work for one request
+	if len(header) > longest {
+		header = header[:max(0, strings.LastIndexByte(header[:longest], ','))]
+	}
+	var tags []language.Tag
+	var weights []float32
+	for entry := range strings.SplitSeq(header, ",") {
+		tag, weight, err := language.ParseAcceptLanguage(entry)
+		if err != nil || len(tag) == 0 || !namesALanguage(tag[0]) {
+			continue
+		}
+		place := len(tags)
+		for place > 0 && weights[place-1] < weight[0] {
+			place--
+		}
+		tags, weights = slices.Insert(tags, place, tag[0]), slices.Insert(weights, place, weight[0])
+	}
 	return tags
+}
+
+// namesALanguage is false for "*", and for "und" and private tags, which the library takes for English.
+func namesALanguage(tag language.Tag) bool {
+	base, confidence := tag.Base()
+	return confidence == language.Exact && base.String() != "mul"
 }
 
 // Missing starts what T returns for a key that has no message. The tests look for it on every page.

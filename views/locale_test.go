@@ -39,6 +39,26 @@ func TestEveryKeyInTheCodeHasAMessage(t *testing.T) {
 	assert.Greater(t, found, 100)
 }
 
+func TestABadTagDoesNotSpoilTheOthers(t *testing.T) {
+	for header, want := range map[string]string{
+		"zh-CN,zh;q=0.9,xx;q=0.8": "zh-CN CN", "xx,zh-TW;q=0.5": "zh-CN TW", "en;q=high,zh-HK": "zh-CN HK", "en-GB,not a tag": "en GB",
+		"*,und,x-mine,zh-SG;q=0.1": "zh-CN SG", "zh;q=0.2,,xx,en-AU;q=0.7": "en AU", "zh;q=0,en-IE,zh-CN": "en IE",
+		"de-AT,xx,en;q=0.5": "en AT", "zh-TW" + strings.Repeat(",fr-CA;q=0.5", 50): "zh-CN TW", "xx": "en US", "": "en US",
+	} {
+		locale := LocaleFor(header)
+		assert.Equal(t, want, locale.Tag+" "+LikelyCountry(locale, header), header)
+	}
+}
+
+func TestCountriesHaveTodaysNames(t *testing.T) {
+	for code, name := range map[string]string{"MK": "North Macedonia", "SZ": "Eswatini", "TR": "Türkiye", "MO": "Macao SAR China"} {
+		assert.Equal(t, name, english.country(code))
+		assert.Contains(t, english.countries(), `"`+code+`">`+name+"<")
+	}
+	assert.Equal(t, "北马其顿", chinese.country("MK"))
+	assert.Contains(t, chinese.countries(), `"MK">北马其顿<`)
+}
+
 func TestMoney(t *testing.T) {
 	assert.Equal(t, "$0.05", english.Money(5))
 	assert.Equal(t, "US$1,234,567.80", chinese.Money(123456780))
