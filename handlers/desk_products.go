@@ -90,10 +90,10 @@ func (v *visit) readProduct(sku string, form *views.ProductForm) models.Product 
 	form.Problems.Optional("name_zh", p.NameZh, models.MaxProductName)
 	var ok bool
 	if p.PriceCents, ok = input.Cents(form.Price, models.MaxPriceCents); !ok {
-		form.Problems.Add("price", input.Malformed, models.MaxPriceCents/100)
+		form.Problems.Add("price", input.NumberCause(form.Price), models.MaxPriceCents/100)
 	}
 	if p.Stock, ok = input.Whole(form.Stock, 0, models.MaxStock); !ok {
-		form.Problems.Add("stock", input.Malformed, models.MaxStock)
+		form.Problems.Add("stock", input.NumberCause(form.Stock), models.MaxStock)
 	}
 	return p
 }

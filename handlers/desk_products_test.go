@@ -46,3 +46,15 @@ func TestAddingAProduct(t *testing.T) {
 		assert.Equal(t, 1250, shop.Int("SELECT total_cents FROM orders"))
 	})
 }
+
+func TestACommaInAPriceOrAStockMarksThousands(t *testing.T) {
+	shop := shoptest.Start(t)
+	agent := shop.Staff("agent@example.com")
+	form := agent.Get("/desk/products/mug").Form("form.slim").With("price", "1,000").With("stock", "1,000")
+	for _, field := range []string{"price", "stock"} {
+		assert.Contains(t, agent.Submit(form.With(field, "0,500")).Words("#"+field+"-error"), "comma")
+	}
+	agent.Submit(form)
+	assert.Equal(t, 1000, shop.Stock("mug"))
+	assert.Equal(t, 100000, shop.Int("SELECT price_cents FROM products WHERE sku = 'mug'"))
+}

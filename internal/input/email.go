@@ -1,11 +1,16 @@
 package input
 
-import "net/mail"
+import (
+	"net/mail"
+	"strings"
+)
 
 // MaxEmail is the longest address that SMTP can carry.
 const MaxEmail = 254
 
-// Email returns the one spelling under which an e-mail address is stored.
+// Email returns the one spelling under which an e-mail address is stored. A Chinese keyboard's
+// full stop counts as a dot. A Malformed address is spelt too, because an account from format 3 may
+// have one, such as "li@qq.com。", and must still be able to sign in.
 func Email(typed string) (string, Cause) {
 	email := Trim(typed)
 	if email == "" {
@@ -14,9 +19,9 @@ func Email(typed string) (string, Cause) {
 	if cause := checkText(email, MaxEmail); cause != "" {
 		return "", cause
 	}
-	email = plain(email)
+	email = strings.ReplaceAll(plain(email), "。", ".")
 	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email {
-		return "", Malformed
+		return email, Malformed
 	}
 	return email, ""
 }

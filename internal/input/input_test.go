@@ -1,17 +1,12 @@
 package input
 
 import (
-	"maps"
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"github.com/nyaruka/phonenumbers"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestEverySpellingOfAPhoneNumberIsOneKeyAndCanBeSearchedFor(t *testing.T) {
@@ -34,6 +29,9 @@ func TestEverySpellingOfAPhoneNumberIsOneKeyAndCanBeSearchedFor(t *testing.T) {
 		"+14155550132;":      {"US", []string{"(415) 555-0132", "1-415-555-0132", "415.555.0132"}},
 		"+447700900123;":     {"GB", []string{"+44 (0)7700 900123", "07700 900123", "0044 7700 900123"}},
 		"+33612345678;":      {"FR", []string{"06 12 34 56 78", "+33 (0)6 12 34 56 78"}},
+		"+525512345678;":     {"MX", []string{"55 1234 5678", "+52 55 1234 5678", "+52 1 55 1234 5678", "521 55 1234 5678"}},
+		"+8613900139000;":    {"CN", []string{"13900139000\ufffc", "\ufffc139 0013 9000 \ufffc"}},
+		"+8613900139000;12;": {"CN", []string{"13900139000 ext. 12 \ufffc", "13900139000-12\ufffc"}},
 		"+390212345678;":     {"IT", []string{"02 1234 5678", "+39 02 12345678"}},
 	} {
 		for _, typed := range row.spellings {
@@ -65,6 +63,37 @@ func TestCents(t *testing.T) {
 	}
 }
 
+func TestACommaInANumberOnlyMarksThousands(t *testing.T) {
+	for typed, want := range map[string]int{"1,000": 1000, "１，０００": 1000, "\t12,345\n": 12345, "1,000,000": 1e6} {
+		whole, ok := Whole(typed, 0, 1e6)
+		assert.True(t, ok, typed)
+		assert.Equal(t, want, whole, typed)
+		cents, ok := Cents(typed, 1e8)
+		assert.True(t, ok, typed)
+		assert.EqualValues(t, 100*want, cents, typed)
+	}
+	for typed, want := range map[string]Cause{
+		"0,500": StrayComma, "０，５００": StrayComma, "$0,500": StrayComma, "00,500": StrayComma, "012,500": StrayComma, "12,50": StrayComma,
+		"1,0000": StrayComma, "1000,000": StrayComma, ",500": StrayComma, "1,": StrayComma, "1.000,50": StrayComma,
+		"2,000,000": Malformed, "-1,000": Malformed, "1,000.123": Malformed, "many": Malformed,
+	} {
+		_, whole := Whole(typed, 0, 1e6)
+		_, cents := Cents(typed, 1e8)
+		assert.False(t, whole || cents, typed)
+		assert.Equal(t, want, NumberCause(typed), typed)
+	}
+}
+
+func TestEverySpellingOfAnEmailAddressIsOne(t *testing.T) {
+	for _, typed := range []string{" Li.Wei@QQ.com ", "li.wei@qq。com", "li。wei@qq｡com", "ｌｉ．ｗｅｉ＠ｑｑ．ｃｏｍ"} {
+		email, cause := Email(typed)
+		assert.Empty(t, cause, typed)
+		assert.Equal(t, "li.wei@qq.com", email, typed)
+	}
+	_, cause := Email("li@qq。。com")
+	assert.Equal(t, Malformed, cause)
+}
+
 func FuzzText(f *testing.F) {
 	for _, seed := range []string{" john  SMITH ", "建国路 ８８ 号", "O’Brien\r\n", "\xff\x00", "13800138000转7804", "1,2"} {
 		f.Add(seed)
@@ -79,27 +108,11 @@ func FuzzText(f *testing.F) {
 		}
 		if key, ok := Phone(typed, "CN"); ok {
 			assert.Regexp(t, `^\+\d+;(\d{1,6};)?$`, key)
+			assert.Regexp(t, `^\+\d+;(\d{1,6};)?$`, LoosePhone(key))
 		}
+		assert.True(t, utf8.ValidString(LooseText(Fold(typed))+LoosePostcode(typed)))
 		for _, ending := range PhoneEndings(typed) {
 			assert.Regexp(t, `^\d+;(\d{1,6};)?$`, ending)
 		}
 	})
-}
-
-func TestTheShortCutReadsEveryCountrysNumbersAsTheLibraryDoes(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	read := func(number *phonenumbers.PhoneNumber, err error) string {
-		if err != nil || phonenumbers.IsPossibleNumberWithReason(number) != phonenumbers.IS_POSSIBLE {
-			return "refused"
-		}
-		return phonenumbers.Format(number, phonenumbers.E164)
-	}
-	for _, country := range slices.Sorted(maps.Keys(phonenumbers.GetSupportedRegions())) {
-		code := strconv.Itoa(phonenumbers.GetCountryCodeForRegion(country))
-		for range 300 {
-			digits := []string{"", "", "", "0", "+", "+" + code, "+" + code + "0", code}[random.IntN(8)] +
-				strconv.FormatUint(1<<63+random.Uint64N(1<<62), 10)[3:4+random.IntN(14)]
-			require.Equal(t, read(phonenumbers.Parse(digits, country)), read(parse(digits, country)), "%s in %s", digits, country)
-		}
-	}
 }

@@ -7,9 +7,10 @@ import (
 	"unicode"
 )
 
-// Whole reads a whole number from least to most, in the digits of any script. It allows no sign or exponent.
+// Whole reads a whole number from least to most, in the digits of any script. It allows commas between
+// thousands, but no sign or exponent.
 func Whole(typed string, least, most int) (int, bool) {
-	n, err := strconv.ParseUint(strings.Map(asciiDigit, Trim(typed)), 10, 31)
+	n, err := strconv.ParseUint(ungrouped(strings.Map(asciiDigit, Trim(typed))), 10, 31)
 	return int(n), err == nil && int(n) >= least && int(n) <= most
 }
 
@@ -25,15 +26,34 @@ func asciiDigit(r rune) rune {
 	return '0' + (r-zero)%10
 }
 
-// A comma is allowed only between thousands: "12,50" could mean two different prices.
-var price = regexp.MustCompile(`^(?:(?:us)?\$ ?)?(\d{1,3}(?:,\d{3})+|\d{1,12})(?:\.(\d{1,2}))?$`)
+// Much of the world writes a decimal comma, so "12,50" and "0,500" are not read as 1250 and 500.
+var thousands = regexp.MustCompile(`^[^\d,.]*[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$`)
+
+// ungrouped removes a number's commas if all of them mark thousands.
+func ungrouped(number string) string {
+	number = strings.ReplaceAll(number, "，", ",")
+	if thousands.MatchString(number) {
+		return strings.ReplaceAll(number, ",", "")
+	}
+	return number
+}
+
+// NumberCause says why Whole or Cents refused a number.
+func NumberCause(typed string) Cause {
+	if strings.Contains(ungrouped(plain(Trim(typed))), ",") {
+		return StrayComma
+	}
+	return Malformed
+}
+
+var price = regexp.MustCompile(`^(?:(?:us)?\$ ?)?(\d{1,12})(?:\.(\d{1,2}))?$`)
 
 // Cents reads a price such as "18", "18.5" or "$1,200.00", of at most most cents.
 func Cents(typed string, most int64) (int64, bool) {
-	parts := price.FindStringSubmatch(plain(Trim(typed)))
+	parts := price.FindStringSubmatch(ungrouped(plain(Trim(typed))))
 	if parts == nil {
 		return 0, false
 	}
-	cents, err := strconv.ParseInt(strings.ReplaceAll(parts[1], ",", "")+(parts[2] + "00")[:2], 10, 64)
+	cents, err := strconv.ParseInt(parts[1]+(parts[2] + "00")[:2], 10, 64)
 	return cents, err == nil && cents <= most
 }

@@ -2,20 +2,13 @@ package input
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
-
-	"github.com/nyaruka/phonenumbers"
 )
 
-// IsCountry reports whether code is the ISO code, in capitals, of a country with a numbering plan.
-func IsCountry(code string) bool { return phonenumbers.GetSupportedRegions()[code] }
-
-// Phone returns the one spelling of a phone number: E.164 and any extension, each ended by a
-// semicolon. The country says how to read a number without "+". The length must fit the numbering
-// plan; the range need not be in use, for new ranges open faster than any table is updated.
+// Phone returns the key under which a phone number is stored: E.164 and any extension, each ended by
+// a semicolon. The country says how to read a number without "+". See plausible for what is refused.
 func Phone(typed, country string) (string, bool) {
-	number, extension := cutExtension(plain(typed))
+	number, extension := cutExtension(plainPhone(typed))
 	key, ok := e164(number, country)
 	if !ok && extension == "" {
 		if number, extension, ok = cutAtDash(number); ok {
@@ -39,12 +32,16 @@ func PhoneEndings(typed string) (endings []string) {
 		}
 		endings = append(endings, withExtension(digits[max(0, len(digits)-most):], extension))
 	}
-	number, extension := cutExtension(plain(Trim(typed)))
+	number, extension := cutExtension(plainPhone(typed))
 	add(number, extension, fewest)
 	if before, after, ok := cutAtDash(number); ok && extension == "" {
 		add(before, after, most)
 	}
 	return endings
+}
+
+func plainPhone(typed string) string {
+	return plain(Trim(strings.ReplaceAll(typed, pastedObject, "")))
 }
 
 func withExtension(number, extension string) string {
@@ -87,24 +84,4 @@ func dialled(number string) (string, bool) {
 		}
 	}
 	return string(digits), true
-}
-
-func e164(number, country string) (string, bool) {
-	digits, ok := dialled(number)
-	if !ok {
-		return "", false
-	}
-	parsed, err := parse(digits, country)
-	if err != nil || phonenumbers.IsPossibleNumberWithReason(parsed) != phonenumbers.IS_POSSIBLE {
-		return "", false
-	}
-	return "+" + strconv.Itoa(int(parsed.GetCountryCode())) + phonenumbers.GetNationalSignificantNumber(parsed), true
-}
-
-// PhoneExample returns a mobile number as people in that country write one.
-func PhoneExample(country string) string {
-	if example := phonenumbers.GetExampleNumberForType(country, phonenumbers.MOBILE); example != nil {
-		return phonenumbers.Format(example, phonenumbers.NATIONAL)
-	}
-	return "+44 7700 900123"
 }

@@ -12,6 +12,7 @@ const (
 	TooShort   Cause = "too-short"
 	Unreadable Cause = "unreadable" // control characters, or bytes that are not UTF-8
 	Malformed  Cause = "malformed"
+	StrayComma Cause = "stray-comma" // in a number, a comma that does not mark thousands
 	Unknown    Cause = "unknown"
 	Taken      Cause = "taken"
 )

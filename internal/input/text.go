@@ -9,6 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// pastedObject is what some phones leave in pasted text, in place of a picture or a link.
+const pastedObject = "\ufffc"
+
 // Trim removes spaces and invisible marks from both ends, and makes every line break an LF.
 func Trim(s string) string {
 	if strings.Contains(s, "\r") {
@@ -22,7 +25,7 @@ func Trim(s string) string {
 
 // Fold returns the form in which two spellings of a name or an address are equal. Case, width, the
 // style of a dash or an apostrophe, and gaps (spaces, commas, dots) do not count. A gap between two
-// digits does, for "1, 23" is not "12, 3".
+// digits does, for "1, 23" is not "12, 3". The desk's stored keys are made with it.
 func Fold(s string) string {
 	var folded strings.Builder
 	folded.Grow(len(s))
