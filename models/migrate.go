@@ -33,13 +33,14 @@ func (s *Store) migrator() (*goose.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
+	inGo := goose.WithGoMigrations(goose.NewGoMigration(5, &goose.GoFunc{RunTx: s.respell}, nil))
 	if s.name == "sqlite" {
-		return goose.NewProvider(goose.DialectSQLite3, s.pool, files)
+		return goose.NewProvider(goose.DialectSQLite3, s.pool, files, inGo)
 	}
 	// Instances that start together take turns: each tries once a second, for two minutes.
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 120))
 	if err != nil {
 		return nil, err
 	}
-	return goose.NewProvider(goose.DialectPostgres, s.pool, files, goose.WithSessionLocker(locker))
+	return goose.NewProvider(goose.DialectPostgres, s.pool, files, inGo, goose.WithSessionLocker(locker))
 }

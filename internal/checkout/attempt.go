@@ -6,7 +6,6 @@ import (
 
 	"oneorder/internal/cache"
 	"oneorder/internal/clock"
-	"oneorder/internal/input"
 	"oneorder/models"
 )
 
@@ -31,7 +30,7 @@ func newAttempt(c *Checkout, s Submission) *attempt {
 		Shopper: s.Shopper, Customer: s.Customer, Lines: s.Lines.Merged(), Delivery: Trimmed(s.Delivery),
 		ShownCents: s.ShownCents, RepeatOf: s.RepeatOf, Ask: a.scheme.Support,
 	}
-	a.draft.Digest = digest(&a.draft)
+	a.draft.Digest = models.Digest(a.draft.Lines, a.draft.Delivery)
 	if a.scheme.UniqueIndex {
 		a.draft.RequestID = s.RequestID
 	}
@@ -52,9 +51,7 @@ func (a *attempt) check() (refusal Result, ok bool) {
 	if problems != nil {
 		return Result{Decision: models.Decision{Outcome: Invalid}, Layer: LayerFields, Problems: problems}, false
 	}
-	address := input.Fold(a.draft.Address)
-	a.draft.Keys = models.Keys{NameKey: input.Fold(a.draft.Name), PhoneKey: phoneKey, AddressKey: addressKey(a.draft.Country, address)}
-	a.draft.Fingerprint = fingerprint(&a.draft, address)
+	a.draft.SetKeys(phoneKey)
 	return Result{}, true
 }
 

@@ -30,7 +30,7 @@ func (c *Checkout) TicketFor(cart models.Cart) Ticket {
 
 // derivedID is the same wherever it is computed, so two tabs or two instances agree on it.
 func derivedID(from, reason string) string {
-	sum := hashFields(nil, from, reason)
+	sum := models.HashFields(nil, from, reason)
 	return base32.StdEncoding.EncodeToString(sum[:])[:26]
 }
 
