@@ -30,7 +30,7 @@ tasks:
     cmd: go test ./...
 
   test:integration:
-    desc: Run all tests, also on PostgreSQL, redis-server, nginx and Chromium
+    desc: Run all tests, also on PostgreSQL, redis-server, nginx, Chromium and Firefox
     deps: [axe]
     cmd: go test -tags integration -count 1 -p 1 ./...
 

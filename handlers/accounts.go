@@ -37,7 +37,7 @@ func (s *server) authenticate(c echo.Context, typedEmail, password string) (mode
 	if err != nil {
 		return models.Account{}, err
 	}
-	account, err := s.Store.Authenticate(c.Request().Context(), email, password)
+	account, err := s.Store.Authenticate(c.Request().Context(), typedEmail, password)
 	if !errors.Is(err, models.ErrWrongPassword) {
 		forgive()
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/app"
+	"oneorder/internal/shopper"
 	"oneorder/internal/shoptest"
 )
 
@@ -117,4 +118,27 @@ func TestReadyFollowsTheDatabase(t *testing.T) {
 	shop.Exec("ALTER TABLE settings RENAME TO away")
 	assert.Equal(t, http.StatusServiceUnavailable, b.Get("/readyz").Status)
 	assert.Equal(t, http.StatusOK, b.Get("/healthz").Status)
+}
+
+func TestNoRequestGetsAPageMuchLargerThanItself(t *testing.T) {
+	shop := shoptest.Start(t)
+	b, stranger := shop.Browser(), shop.Browser()
+	form := b.Fill("mug")
+	for name, row := range map[string]struct {
+		page   *shopper.Page
+		status int
+		words  string
+	}{
+		"many lines":             {stranger.Post("/checkout", "lines", strings.Repeat("a:1:1|", 5000)+"a:1:1"), 422, "at most 50 lines"},
+		"many lines, and signed": {b.Submit(form.With("lines", strings.Repeat("a:1:1|", 50)+"a:1:1")), 422, "at most 50 lines"},
+		"one long line":          {b.Submit(form.With("lines", strings.Repeat("'", 20000)+":1:1")), 422, "at most 50 lines"},
+		"a stranger's typing":    {stranger.Post("/checkout", "note", strings.Repeat("'", 20000)), 400, "no longer valid"},
+		"a long URL":             {stranger.Get("/?page=2&x=" + strings.Repeat("'", 50000)), 414, "4 KiB"},
+	} {
+		assert.Equal(t, row.status, row.page.Status, name)
+		assert.Contains(t, row.page.Words("main"), row.words, name)
+		html, err := row.page.Html()
+		require.NoError(t, err)
+		assert.Less(t, len(html), 4096, name)
+	}
 }

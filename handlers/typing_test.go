@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"oneorder/internal/shopper"
 	"oneorder/internal/shoptest"
 )
 
@@ -92,4 +93,56 @@ func TestAnOrderNumberIsTheSameInAnyCase(t *testing.T) {
 	for _, typed := range []string{strings.ToLower(number), "%20" + number + "%20", strings.ReplaceAll(number, "-", "")} {
 		assert.Equal(t, number, b.Get("/orders/"+typed).Order())
 	}
+}
+
+func TestThePartsOfAnAddressAreStoredWhole(t *testing.T) {
+	shop := shoptest.Start(t)
+	for _, row := range []struct{ address, district, city, region, want string }{
+		{"人民路1号", "西湖区", "杭州市", "浙江省", "浙江省杭州市西湖区人民路1号"},
+		{"建国路88号", "朝阳区", "北京市", "北京市", "北京市朝阳区建国路88号"},
+		{"浙江省杭州市西湖区人民路1号", "西湖区", "杭州市", "浙江省", "浙江省杭州市西湖区人民路1号"},
+		{"세종대로 110", "중구", "서울특별시", "", "서울특별시 중구 세종대로 110"},
+		{"1 High Street", "", " Oxford ", "", "1 High Street\nOxford"},
+		{"1 Oxford Street", "", "Oxford", "Oxfordshire", "1 Oxford Street\nOxford\nOxfordshire"},
+		{"1 High Street, oxford", "", "Oxford", "", "1 High Street, oxford"},
+	} {
+		b := shop.Browser()
+		form := b.Fill("mug").With("address", row.address).With("district", row.district).With("city", row.city).With("region", row.region)
+		number := b.Place(form)
+		assert.Equal(t, []string{row.want}, shop.Strings("SELECT address FROM orders WHERE number = ?", number))
+		assertReplay(t, number, b.Submit(form))
+	}
+	b := shop.Browser()
+	assert.Contains(t, b.Submit(b.Fill("mug").With("address", " ").With("city", "Oxford")).Words("#address-error"), "Enter the delivery address")
+}
+
+func TestTypingOutlastsEveryWayOffTheCheckoutAndEndsWithTheSignOut(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		b := shop.Browser()
+		b.Fill("mug")
+		typed := func(b shoptest.Browser) string {
+			values := b.Get("/checkout").Form("#checkout").Values
+			return values.Get("name") + values.Get("city")
+		}
+		leave := func(button, name string) *shopper.Page {
+			return b.Submit(b.Get("/checkout").Press(button).With("name", name).With("city", "!"))
+		}
+		assert.Zero(t, b.Get("/checkout").Find("a[href^='/']").Length(), "a plain link would drop the typing")
+		for button, path := range map[string]string{".edit": "/cart", ".brand": "/", "[value='/orders']": "/orders", "[name=lang]": "/checkout"} {
+			assert.Equal(t, path, leave(button, path+"\x00").Path)
+			assert.Equal(t, path+"\uFFFD!", typed(b))
+		}
+		assert.Equal(t, "确认订单", b.Get("/checkout").Words("h1"))
+		assert.Contains(t, leave(".edit", strings.Repeat("a", 101)).Words("#name-error"), "100")
+
+		signUp := leave("[value='/signin']", "Private").Find(".actions a").AttrOr("href", "")
+		assert.Equal(t, "Private", enter(b, signUp).Form("#checkout").Values.Get("name"), "signing up returns to the checkout")
+		assert.Zero(t, shop.Orders())
+
+		b.Post("/signout")
+		b.Fill("mug")
+		assert.Empty(t, typed(b), "the next person")
+		enter(b, "/signin")
+		assert.Empty(t, typed(b))
+	})
 }

@@ -10,6 +10,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"oneorder/internal/input"
 )
 
 // SignInLifetime is how long a sign-in lasts, as a cookie or as an API token.
@@ -59,13 +61,23 @@ func (a Account) insert(tx *gorm.DB) error {
 }
 
 // Authenticate takes as long for an unknown address as for a wrong password.
-func (s *Store) Authenticate(ctx context.Context, email, password string) (Account, error) {
-	var account Account
-	err := s.read(ctx, func(db *gorm.DB) error { return db.Where("email = ?", email).Limit(1).Find(&account).Error })
+func (s *Store) Authenticate(ctx context.Context, typedEmail, password string) (Account, error) {
+	var accounts []Account
+	err := s.read(ctx, func(db *gorm.DB) error {
+		return db.Where("email IN ?", input.EmailSpellings(typedEmail)).Order("email DESC").Find(&accounts).Error
+	})
 	if err != nil {
 		return Account{}, err
 	}
-	return account, s.checkPassword(password, account.PasswordHash)
+	if len(accounts) == 0 {
+		return Account{}, s.checkPassword(password, "")
+	}
+	for _, account := range accounts {
+		if err := s.checkPassword(password, account.PasswordHash); !errors.Is(err, ErrWrongPassword) {
+			return account, err
+		}
+	}
+	return Account{}, ErrWrongPassword
 }
 
 // StartSignIn returns a token for an account that has just been authenticated.

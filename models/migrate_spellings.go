@@ -3,7 +3,6 @@ package models
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 )
 
@@ -14,7 +13,7 @@ func (s *Store) respell(ctx context.Context, tx *sql.Tx) error {
 	if err := renewFingerprints(ctx, tx, s.now()); err != nil {
 		return fmt.Errorf("renewing fingerprints: %w", err)
 	}
-	if err := s.respellEmails(ctx, tx); err != nil {
+	if err := respellEmails(ctx, tx); err != nil {
 		return fmt.Errorf("respelling e-mail addresses: %w", err)
 	}
 	return nil
@@ -81,21 +80,8 @@ func storedDrafts(ctx context.Context, tx *sql.Tx, after OrderID) (drafts map[Or
 
 // respellEmails leaves an account as it is if another has the new spelling. Nobody has checked who
 // owns either address, so joining the two could show one person's orders to another.
-func (s *Store) respellEmails(ctx context.Context, tx *sql.Tx) error {
-	for email := ""; ; {
-		err := tx.QueryRowContext(ctx, "SELECT email FROM accounts WHERE email > $1 AND email LIKE '%。%' ORDER BY email LIMIT 1", email).Scan(&email)
-		if errors.Is(err, sql.ErrNoRows) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		result, err := tx.ExecContext(ctx, `UPDATE accounts SET email = replace(email, '。', '.')
-			WHERE email = $1 AND NOT EXISTS (SELECT 1 FROM accounts AS other WHERE other.email = replace(accounts.email, '。', '.'))`, email)
-		if err != nil {
-			return err
-		}
-		if changed, _ := result.RowsAffected(); changed == 0 {
-			s.opts.Log.Warn("this account cannot sign in, because another has the same address with dots", "email", email)
-		}
-	}
+func respellEmails(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `UPDATE accounts SET email = replace(email, '。', '.') WHERE email IN
+		(SELECT min(email) FROM accounts GROUP BY replace(email, '。', '.') HAVING count(*) = 1 AND min(email) LIKE '%。%')`)
+	return err
 }

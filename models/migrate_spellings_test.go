@@ -40,5 +40,15 @@ func TestMigration5RespellsEmailAddressesButJoinsNoAccounts(t *testing.T) {
 		require.NoError(t, s.MigrateAgain(t.Context(), 5))
 		assert.ElementsMatch(t, []string{"a。b@qq。com is a.b@qq.com", "li@qq。com is li@qq。com", "li@qq.com is li@qq.com", "wu@qq。com is wu@qq.com"},
 			s.Strings("SELECT id || ' is ' || email FROM accounts"))
+
+		for _, email := range []string{"zhao@qq。com", "zhao@qq.com"} {
+			_, err := s.SignUp(t.Context(), email, "password of "+email)
+			require.NoError(t, err)
+		}
+		for _, email := range []string{"zhao@qq。com", "zhao@qq.com"} {
+			account, err := s.Authenticate(t.Context(), email, "password of "+email)
+			require.NoError(t, err)
+			assert.Equal(t, email, account.Email)
+		}
 	})
 }

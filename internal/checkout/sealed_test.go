@@ -51,11 +51,12 @@ func FuzzAPressIsReadAsItWasWrittenOrGivesNoConsent(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		form, _ := url.ParseQuery(body)
 		press := ReadPress(form)
-		if form.Has("keep") || form.Has("go") {
+		switch {
+		case form.Has("keep") || form.Has("go"):
 			assert.False(t, press.Button.Orders())
-		} else if press.Button == Place {
+		case press.Button == Place:
 			assert.Zero(t, press)
-		} else if press.Button.Orders() {
+		case press.Button.Orders():
 			assert.Equal(t, form.Get(string(press.Button)), press.Value())
 			assert.Equal(t, press.Button != Again, press.Corrects != 0)
 		}

@@ -25,3 +25,13 @@ func Email(typed string) (string, Cause) {
 	}
 	return email, ""
 }
+
+// EmailSpellings returns those under which an account may be stored. Format 3 told "。" from a dot, so
+// it may have left one account under each spelling.
+func EmailSpellings(typed string) []string {
+	email, _ := Email(typed)
+	if email == "" {
+		return []string{""}
+	}
+	return []string{email, plain(Trim(typed))}
+}
