@@ -55,7 +55,7 @@ func addToCart(v *visit) error {
 		v.view.Here = "/products/" + url.PathEscape(product.SKU)
 		return v.render(http.StatusUnprocessableEntity, views.Product(v.view, product, typed, problems))
 	}
-	v.keepGuest()
+	v.renewCookie()
 	return v.redirect("/cart")
 }
 

@@ -213,7 +213,7 @@ func TestACartCookieOfFormat3IsBroughtOverOnce(t *testing.T) {
 		again := b.Fill().With("lines", "mug:1:1800").With("repeat_of", number)
 		assert.Equal(t, "ask", b.Submit(again).Outcome(), "its consent is asked for again")
 		again.Action = "/checkout/keep"
-		assert.Equal(t, "/checkout", b.Submit(again).Path)
+		assert.Equal(t, "/orders/"+number, b.Submit(again).Path)
 		replace := form.With("note", "new").With("separate", number+" "+form.Values.Get("request_id"))
 		replace.Action = "/orders/" + number + "/cancel"
 		assert.Equal(t, "edited", b.Submit(replace).Outcome())

@@ -23,7 +23,10 @@ func showCheckout(v *visit) (err error) {
 	if len(form.Lines) == 0 {
 		return v.drawEmptyCheckout(form.WentThrough)
 	}
-	form.Typing = v.cart.Typing
+	form.Unsent = true
+	if v.Clock.Now().Before(v.cart.Typing.KeptUntil.UTC()) {
+		form.Typing = v.cart.Typing
+	}
 	if form.Country == "" {
 		form.Country = views.LikelyCountry(v.view.Locale, v.c.Request().Header.Get("Accept-Language"))
 	}

@@ -1,7 +1,10 @@
 package handlers
 
 import (
+	"cmp"
+	"errors"
 	"net/http"
+	"slices"
 
 	"oneorder/internal/checkout"
 	"oneorder/models"
@@ -12,7 +15,7 @@ import (
 
 // keepFirstOrder is the answer "no" to the question about a look-alike.
 func (v *visit) keepFirstOrder(form *checkoutForm) error {
-	first, err := v.Store.OrderOf(v.ctx, v.customer(), form.Press.LookAlike)
+	first, err := v.successorOf(form.Press.LookAlike)
 	if err != nil {
 		return err
 	}
@@ -40,6 +43,21 @@ func (v *visit) keepFirstOrder(form *checkoutForm) error {
 		v.Store.Count(models.TallyKeptFirst, first.Lines.TotalCents())
 	}
 	return v.showNews(views.News{Kind: views.KeptFirst, Order: first.ID})
+}
+
+// successorOf returns the customer's order that stands in place of one that was replaced or was a
+// duplicate. If there is none, it returns the order itself.
+func (v *visit) successorOf(id models.OrderID) (models.Order, error) {
+	order, err := v.Store.OrderOf(v.ctx, v.customer(), id)
+	next := cmp.Or(order.ReplacedBy, order.DuplicateOf)
+	if err != nil || next == 0 {
+		return order, err
+	}
+	successor, err := v.successorOf(next)
+	if errors.Is(err, models.ErrNotFound) { // the order that was kept is another customer's
+		return order, nil
+	}
+	return successor, err
 }
 
 // adjustCheckout cuts the form and the cart down to what is in stock.
@@ -77,8 +95,13 @@ func (v *visit) leaveCheckout(form *checkoutForm, path string) error {
 		form.Outcome, form.Press = checkout.Invalid, checkout.Press{}
 		return v.drawCheckout(http.StatusUnprocessableEntity, form)
 	}
-	if err := v.changeCart(func(cart *models.Cart) { cart.Typing = form.Typing }); err != nil {
+	if ordered, err := v.hasOrdered(form); err != nil {
 		return err
+	} else if !ordered { // otherwise the typing has ended with its order
+		form.KeptUntil = models.Time(v.Clock.Now().Add(checkout.FormLifetime).UnixMilli())
+		if err := v.changeCart(func(cart *models.Cart) { cart.Typing = form.Typing }); err != nil {
+			return err
+		}
 	}
 	if path == "/signin" {
 		path += "?next=/checkout"
@@ -86,14 +109,28 @@ func (v *visit) leaveCheckout(form *checkoutForm, path string) error {
 	return v.redirect(path)
 }
 
-// switchLanguage draws the form in place if the cart would not bring it back.
+func (v *visit) hasOrdered(form *checkoutForm) (bool, error) {
+	order, err := v.Store.Receipt(v.ctx, form.Shopper, form.RequestID)
+	return order.ID != 0 && v.Checkout.Scheme.CartID, err
+}
+
+// switchLanguage redirects if the cart brings the very same form back, so that Back has no POST to repeat.
 func (v *visit) switchLanguage(form *checkoutForm) error {
+	form.Press = checkout.Press{}
+	ordered, err := v.hasOrdered(form)
+	if err != nil {
+		return err
+	} else if ordered { // sending it again can only show that order, or say that it was not changed
+		return v.submitCheckout(form)
+	}
+	if form.Catalogue, err = v.Store.Catalogue(); err != nil {
+		return err
+	}
 	if err := v.readCart(); err != nil {
 		return err
 	}
-	if form.RequestID == v.cart.ID {
+	if form.RequestID == v.cart.ID && slices.Equal(form.Lines, form.Catalogue.Price(v.cart.Lines)) {
 		return v.leaveCheckout(form, "/checkout")
 	}
-	form.Press = checkout.Press{}
 	return v.drawCheckout(http.StatusOK, form)
 }

@@ -112,7 +112,7 @@ func (v *visit) offerCheckout(status int, form *checkoutForm) error {
 }
 
 func (v *visit) drawCheckout(status int, form *checkoutForm) error {
-	form.SignedID = form.Seal(v.signer)
+	form.ID, form.SignedID = form.RequestID, form.Seal(v.signer)
 	if form.Outcome != checkout.Unknown {
 		_ = v.readCart() // it is only for the count in the header
 	}
@@ -131,13 +131,10 @@ func (v *visit) allowCaching() {
 	v.c.Response().Header().Set(echo.HeaderCacheControl, "private, no-cache")
 }
 
-// postFormat3Button serves a page of format 3, whose other buttons had paths of their own. They gave
-// their consent in a way that is no longer read, so the shopper gets the checkout again.
-func (s *server) postFormat3Button(c echo.Context) error {
-	v := s.newVisit(c)
-	if err := v.readForm(); err != nil {
-		return err
-	}
-	v.form.Set("go", "/checkout")
-	return v.answerCheckout(v.identify())
+// postFormat3Button serves "No" and "Take what is left" on a page of format 3, where each had a path of its own.
+func (s *server) postFormat3Button(button checkout.Button) echo.HandlerFunc {
+	return s.page(func(v *visit) error {
+		v.form.Set(string(button), v.form.Get("repeat_of"))
+		return v.answerCheckout(nil)
+	})
 }

@@ -259,3 +259,28 @@ func TestASoldOutLineShowsBeforeTheFormIsSent(t *testing.T) {
 		assert.Zero(t, page.Find("[name=adjust]").Length(), "nothing is left to take")
 	}
 }
+
+func TestNoAfterTheFirstOrderWasReplacedShowsItsReplacement(t *testing.T) {
+	shop := shoptest.Start(t)
+	b := shop.Browser()
+	_, edited := corrected(t, b, "mug")
+	asked := b.Submit(b.Fill("mug"))
+	replacement := b.Place(edited.Press("[name=replace]"))
+	page := b.Submit(asked.Press("[name=keep]"))
+	assert.Equal(t, "kept-first", page.Outcome())
+	assert.Equal(t, replacement, page.Order())
+	assert.Empty(t, inCart(b))
+}
+
+func TestAnErrorPageOffersToRepeatWhatFailed(t *testing.T) {
+	shop := shoptest.Start(t)
+	b := shop.Browser()
+	add := b.Get("/products/mug").Form("form.row")
+	shop.Exec("ALTER TABLE carts RENAME TO away")
+	failedGet, failedPost, failedSignIn := b.Get("/cart?x=1"), b.Submit(add), enter(b, "/signin")
+	shop.Exec("ALTER TABLE away RENAME TO carts")
+
+	assert.Equal(t, "/cart?x=1", failedGet.Find(".retry").AttrOr("href", ""))
+	assert.Equal(t, add, failedPost.Press(".retry"))
+	assert.Zero(t, failedSignIn.Find("[name=password]").Length(), "no page holds a password")
+}

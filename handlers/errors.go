@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -110,5 +111,19 @@ func (s *server) answerError(err error, c echo.Context) {
 		_ = v.render(f.status, views.Trouble(v.view, f.code))
 		return
 	}
-	_ = v.render(f.status, views.Error(v.view, f.status, f.code))
+	_ = v.render(f.status, views.Error(v.view, f.status, f.code, v.retry(f)))
+}
+
+// retry offers a request again if only the shop failed. It never puts a password or a large form into a page.
+func (v *visit) retry(f failure) views.Retry {
+	r := v.c.Request()
+	switch {
+	case f.status != http.StatusServiceUnavailable || strings.HasPrefix(r.URL.Path, "//"):
+		return views.Retry{}
+	case r.Method != http.MethodPost || v.form.Has("password"):
+		return views.Retry{Path: r.URL.RequestURI()}
+	case v.form != nil && r.ContentLength >= 0 && r.ContentLength <= maxURL:
+		return views.Retry{Path: r.URL.RequestURI(), Form: v.form}
+	}
+	return views.Retry{}
 }

@@ -20,7 +20,7 @@ func (v *visit) identify() (err error) {
 
 	if v.customer().ID == "" {
 		v.guest = models.NewShopperID(v.Clock.Now())
-		v.keepGuest()
+		v.renewCookie()
 		v.useCart(models.NewCart(v.guest))
 	}
 	if err := v.adoptGuest(); err != nil {
@@ -57,9 +57,12 @@ func (v *visit) customer() models.Customer {
 	return models.Customer{ID: v.guest}
 }
 
-// keepGuest sets or renews a guest's cookie.
-func (v *visit) keepGuest() {
-	if !v.customer().Account {
+// renewCookie keeps a guest known for as long as they shop. Setting any cookie also makes Chromium
+// forget the pages that it kept in memory, so Back shows none with a press that is spent.
+func (v *visit) renewCookie() {
+	if v.customer().Account {
+		v.setCookie(signInCookie, v.cookie(signInCookie))
+	} else {
 		v.setCookie(guestCookie, v.signer.Seal("guest", string(v.guest)))
 	}
 }

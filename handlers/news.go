@@ -8,7 +8,7 @@ import (
 // showNews redirects to an order. The news travels in a cookie, so the URL stays the order's own.
 func (v *visit) showNews(news views.News) error {
 	v.setCookie(newsCookie, v.signer.Seal("news", string(news.Kind), news.Order.Number()))
-	v.keepGuest() // it is a guest's only way back to the order
+	v.renewCookie() // it is a guest's only way back to the order
 	return v.redirect(views.OrderPath(news.Order))
 }
 

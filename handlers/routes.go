@@ -3,6 +3,8 @@ package handlers
 import (
 	"net/http"
 
+	"oneorder/internal/checkout"
+
 	"github.com/labstack/echo/v4"
 )
 
@@ -17,7 +19,8 @@ func (s *server) routes(e *echo.Echo) {
 	post("/cart/line", s.page(updateCart))
 	get("/checkout", s.page(showCheckout))
 	post("/checkout", s.postCheckout)
-	post("/checkout/:button", s.postFormat3Button)
+	post("/checkout/keep", s.postFormat3Button(checkout.Keep))
+	post("/checkout/adjust", s.postFormat3Button(checkout.Adjust))
 	get("/orders", s.page(showOrders))
 	get("/orders/:number", s.showOrder)
 	get("/orders/:number/cancel", s.page(confirmCancelling))

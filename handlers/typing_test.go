@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -101,6 +102,11 @@ func TestThePartsOfAnAddressAreStoredWhole(t *testing.T) {
 		{"人民路1号", "西湖区", "杭州市", "浙江省", "浙江省杭州市西湖区人民路1号"},
 		{"建国路88号", "朝阳区", "北京市", "北京市", "北京市朝阳区建国路88号"},
 		{"浙江省杭州市西湖区人民路1号", "西湖区", "杭州市", "浙江省", "浙江省杭州市西湖区人民路1号"},
+		{"中山路1号", "", "中山", "广东", "广东中山中山路1号"},
+		{"朝阳北路1号", "朝阳", "北京", "", "北京朝阳朝阳北路1号"},
+		{"浙江省杭州市人民路1号", "西湖区", "", "", "浙江省杭州市西湖区人民路1号"},
+		{"浙江省杭州市人民路1号", "", "杭州", "浙江", "浙江省杭州市人民路1号"},
+		{"1 High Street, Oxford OX1 1AA", "", "Oxford", "", "1 High Street, Oxford OX1 1AA"},
 		{"세종대로 110", "중구", "서울특별시", "", "서울특별시 중구 세종대로 110"},
 		{"1 High Street", "", " Oxford ", "", "1 High Street\nOxford"},
 		{"1 Oxford Street", "", "Oxford", "Oxfordshire", "1 Oxford Street\nOxford\nOxfordshire"},
@@ -139,10 +145,32 @@ func TestTypingOutlastsEveryWayOffTheCheckoutAndEndsWithTheSignOut(t *testing.T)
 		assert.Equal(t, "Private", enter(b, signUp).Form("#checkout").Values.Get("name"), "signing up returns to the checkout")
 		assert.Zero(t, shop.Orders())
 
+		leave(".edit", "Forgotten")
+		shop.Jump(61 * time.Minute)
+		assert.Empty(t, typed(b), "after an hour it may be another person")
+
+		leave(".edit", "Private")
 		b.Post("/signout")
 		b.Fill("mug")
 		assert.Empty(t, typed(b), "the next person")
 		enter(b, "/signin")
 		assert.Empty(t, typed(b))
 	})
+}
+
+func TestSwitchingTheLanguageHidesNoChangeAndNoOrder(t *testing.T) {
+	shop := shoptest.Start(t)
+	b := shop.Browser()
+	form := b.Fill("mug")
+	shop.Exec("UPDATE products SET price_cents = 9900 WHERE sku = 'mug'")
+	page := b.Submit(b.Submit(form.With("lang", "zh-CN")).Form("#checkout"))
+	assert.Equal(t, "changed", page.Outcome())
+
+	form = page.Form("#checkout")
+	number := b.Deaf().Place(form)
+	assertReplay(t, number, b.Submit(form.With("lang", "en")))
+	assert.Equal(t, "edited", b.Submit(form.With("lang", "zh-CN").With("note", "new")).Outcome())
+	b.Submit(form.With("go", "/orders"))
+	b.Fill("lamp")
+	assert.Empty(t, b.Get("/checkout").Form("#checkout").Values.Get("name"), "typing ends with its order")
 }

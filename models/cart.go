@@ -58,7 +58,7 @@ func (c *Cart) absorb(other Cart) {
 	for _, line := range other.Lines {
 		c.Lines = c.Lines.With(line.SKU, max(line.Quantity, c.Lines.Of(line.SKU).Quantity))
 	}
-	if other.Typing != (Typing{}) {
+	if other.Typing != (Typing{}) && len(other.Lines) > 0 {
 		c.Typing = other.Typing
 	}
 	for press := range strings.FieldsSeq(other.Presses) {
@@ -77,6 +77,7 @@ func (c *Cart) equal(other *Cart) bool {
 type Typing struct {
 	Delivery
 	District, City, Region string
+	KeptUntil              Time // in a cart; after that, whoever is at the browser may be someone else
 }
 
 // Value stores the typing as JSON, or as nothing if there is none.

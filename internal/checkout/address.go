@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,40 +14,67 @@ import (
 // Joined returns the form's details with the parts of the address in one text, in the order in which
 // its script writes them. A part that the address box holds already is not repeated.
 func Joined(t models.Typing) models.Delivery {
-	d, street := t.Delivery, input.Trim(t.Address)
-	parts := slices.DeleteFunc([]string{input.Trim(t.District), input.Trim(t.City), input.Trim(t.Region)},
-		func(part string) bool { return part == "" || holds(street, part) })
-	if len(parts) == 0 || input.Fold(street) == "" {
-		return d
+	d := t.Delivery
+	street, district, city, region := input.Trim(t.Address), input.Trim(t.District), input.Trim(t.City), input.Trim(t.Region)
+	switch parts := district + city + region; {
+	case parts == "" || input.Fold(street) == "":
+	case inScript(parts, unicode.Han, unicode.Hiragana, unicode.Katakana):
+		d.Address = joinUnspaced(street, region, city, district)
+	case inScript(parts, unicode.Hangul):
+		d.Address = strings.Join(append(missing(strings.Fields(street), region, city, district), street), " ")
+	default:
+		d.Address = strings.Join(append([]string{street}, missing(places(street), district, city, region)...), "\n")
 	}
-	parts = slices.Insert(parts, 0, street)
-	separator, largestFirst := addressStyle(parts[1])
-	if largestFirst {
-		slices.Reverse(parts)
-		parts = slices.Compact(parts) // Beijing is its own province
-	}
-	d.Address = strings.Join(parts, separator)
 	return d
 }
 
-func addressStyle(part string) (separator string, largestFirst bool) {
-	for _, r := range part {
-		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
-			return "", true
-		} else if unicode.Is(unicode.Hangul, r) {
-			return " ", true
-		}
-	}
-	return "\n", false
+func inScript(text string, scripts ...*unicode.RangeTable) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, scripts...) })
 }
 
-// holds looks for a whole line or clause where there are such, for Oxford Street need not be in Oxford.
-func holds(address, part string) bool {
-	if _, runsTogether := addressStyle(part); runsTogether {
-		return strings.Contains(address, part)
+func missing(held []string, parts ...string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool {
+		return part == "" || slices.ContainsFunc(held, func(text string) bool { return input.Fold(text) == input.Fold(part) })
+	})
+}
+
+var wordWithDigit = regexp.MustCompile(`\w*\d\w*`)
+
+// places returns the lines and clauses of an address, each without any postcode. A name counts only
+// as a whole clause, for Oxford Street need not be in Oxford.
+func places(address string) []string {
+	return strings.FieldsFunc(wordWithDigit.ReplaceAllString(address, ""), func(r rune) bool { return r == ',' || r == '\n' })
+}
+
+// units match a region, a city and a district at the start of a Chinese or Japanese address.
+var units = [3]*regexp.Regexp{
+	regexp.MustCompile(`^[^路街]{2,3}[省県]`), regexp.MustCompile(`^[^路街]{2,3}市`), regexp.MustCompile(`^[^路街]{2,3}[区县]`),
+}
+
+// joinUnspaced walks along the address from the largest part to the smallest, and puts in each that is
+// not there. A name counts only with the word for its unit, for 中山路 need not be in 中山.
+func joinUnspaced(address string, parts ...string) string {
+	const unitWords = "省市区區县縣都府県"
+	var whole string
+	for i, part := range parts {
+		address = strings.TrimLeft(address, " ,，\n")
+		after, starts := strings.CutPrefix(address, part)
+		last, _ := utf8.DecodeLastRuneInString(part)
+		next, size := utf8.DecodeRuneInString(after)
+		switch {
+		case part == "":
+			part = units[i].FindString(address)
+			address = address[len(part):]
+		case starts && strings.ContainsRune(unitWords, next):
+			part, address = part+string(next), after[size:]
+		case starts && strings.ContainsRune(unitWords, last):
+			address = after
+		case strings.HasPrefix(whole, part) && i == 1: // Beijing is its own province
+			part = ""
+		}
+		whole += part
 	}
-	clauses := strings.FieldsFunc(address, func(r rune) bool { return r == ',' || r == '\n' })
-	return slices.ContainsFunc(clauses, func(clause string) bool { return input.Fold(clause) == input.Fold(part) })
+	return whole + address
 }
 
 // CheckLengths lists the fields that are past their limits. It lets an unfinished form through.
