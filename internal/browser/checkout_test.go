@@ -9,21 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/app"
 	"oneorder/internal/checkout"
 	"oneorder/internal/shoptest"
 )
-
-func start(t *testing.T, changes ...func(*app.Settings)) (*shoptest.Shop, tab) {
-	shop := shoptest.Start(t, changes...)
-	return shop, newTab(t, shop.URL)
-}
 
 // onNextPost answers one submission in the shop's stead.
 func onNextPost(shop *shoptest.Shop, answer func(http.ResponseWriter, *http.Request, http.Handler)) {
@@ -48,7 +40,7 @@ func TestClickEnterAndRequestSubmitDuringASlowRequestSendOnePOST(t *testing.T) {
 
 	b.click(placeButton)
 	b.click("#name")
-	b.do(chromedp.KeyEvent(kb.Enter))
+	b.typeKeys(enterKey)
 	b.run("checkout().requestSubmit()")
 	gate.Open()
 	b.see("[data-news=placed]")
@@ -149,23 +141,17 @@ func TestAHeldEnterKeyDoesNotAnswerTheQuestion(t *testing.T) {
 	shop, b := start(t)
 	b.order("mug")
 	b.fill("mug")
-	enter := func(repeat bool) {
-		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
-			Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Code: "Enter", Text: "\r", WindowsVirtualKeyCode: 13, AutoRepeat: &repeat,
-		})
-		require.NoError(t, err)
-	}
 	b.click("#phone")
-	enter(false)
+	b.typeKeys(enterKey)
 	for !eval[bool](b, "checkout().dataset.outcome === 'ask'") {
-		enter(true)
+		b.holdEnter()
 	}
 	for range 10 {
-		enter(true)
+		b.holdEnter()
 	}
 	b.assertFocusOn(".notice")
 
-	b.do(chromedp.KeyEvent(kb.Tab + kb.Tab + kb.Tab + kb.Enter)) // past the link and "yes", to "no"
+	b.typeKeys(tabKey + tabKey + tabKey + enterKey) // past the link and "yes", to "no"
 	b.see("[data-page=order]")
 	assert.EqualValues(t, 2, shop.Posts.Load())
 	assert.Equal(t, 1, shop.Orders())
@@ -190,10 +176,10 @@ func TestTwoClicksWithNoJavaScriptEndOnTheOrder(t *testing.T) {
 	b.fill("mug")
 	gate := shop.HoldSave()
 	shop.OnSleep.Set(func(d time.Duration) { gate.Open(); time.Sleep(d) }) // the second has arrived, and waits
-	x, y := b.centre(placeButton)
-	b.do(chromedp.MouseClickXY(x, y))
+	at := b.aim(placeButton)
+	b.tap(at)
 	gate.Wait()
-	b.do(chromedp.MouseClickXY(x, y))
+	b.tap(at)
 	b.see("[data-news=replayed]")
 	assert.EqualValues(t, 2, shop.Posts.Load())
 	assert.Equal(t, 1, shop.Orders())
@@ -223,10 +209,10 @@ func TestUnderButtonASecondClickIsStoppedButBackAndReloadOrderAgain(t *testing.T
 	shop, b := start(t, func(s *app.Settings) { s.Scheme = checkout.SchemeNamed("button") })
 	b.fill("mug")
 	gate := shop.HoldSave()
-	x, y := b.centre(placeButton)
-	b.do(chromedp.MouseClickXY(x, y))
+	at := b.aim(placeButton)
+	b.tap(at)
 	gate.Wait()
-	b.do(chromedp.MouseClickXY(x, y))
+	b.tap(at)
 	gate.Open()
 	b.see("[data-news=placed]")
 	assert.Equal(t, 1, shop.Orders())

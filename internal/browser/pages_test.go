@@ -56,12 +56,6 @@ func violations(b tab) []string {
 		r.violations.map(v => v.id + ": " + v.nodes.slice(0, 3).map(n => n.html.slice(0, 150))))`)
 }
 
-func (b tab) screenshot(file string, take chromedp.Action[[]byte]) {
-	picture, err := chromedp.Run(b.ctx, take)
-	require.NoError(b.t, err)
-	require.NoError(b.t, os.WriteFile(file, picture, 0o600))
-}
-
 // tour calls inspect on each page, in each of its states.
 func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit := func(name, path string) { b.open(path); inspect(name) }
@@ -108,7 +102,7 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit("orders", "/orders")
 
 	shop.Check()
-	password, err := shop.Store.AddStaff(b.ctx, "agent@example.com")
+	password, err := shop.Store.AddStaff(b.t.Context(), "agent@example.com")
 	require.NoError(b.t, err)
 	b.signIn("agent@example.com", password)
 	inspect("desk")

@@ -1,0 +1,127 @@
+//go:build integration
+
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/animation"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/require"
+)
+
+// chromium is the one browser process that all of Chromium's tabs share.
+var chromium context.Context
+
+func startChromium() (stop func(), err error) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
+	if os.Geteuid() == 0 { // Chromium does not start as root otherwise.
+		options = append(options, chromedp.NoSandbox)
+	}
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	chromium, _ = chromedp.NewContext(allocator)
+	return stop, chromedp.Do(chromium)
+}
+
+// newTab opens a Chromium tab in a profile of its own.
+func newTab(t *testing.T, site string) tab {
+	ctx, closeTab := chromedp.NewContext(chromium, chromedp.WithNewBrowserContext())
+	t.Cleanup(closeTab)
+	require.NoError(t, chromedp.Do(ctx, chromedp.EmulateViewport(1280, 900)))
+	messages := chromedp.Console(ctx)
+	go func() {
+		for message, err := range messages {
+			if text := fmt.Sprint(message); err == nil && (strings.Contains(text, "Content Security Policy") || strings.Contains(text, "Uncaught")) {
+				t.Error("in the console:", text)
+			}
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, 4*time.Minute)
+	t.Cleanup(cancel)
+	return tab{t, site, &chromiumPage{ctx: ctx}}
+}
+
+// chromiumPage drives a tab through the DevTools protocol.
+type chromiumPage struct {
+	ctx   context.Context
+	touch bool
+}
+
+func (p *chromiumPage) navigate(url string) error { return chromedp.Do(p.ctx, chromedp.Navigate(url)) }
+
+func (p *chromiumPage) evaluate(script string) (json.RawMessage, error) {
+	return chromedp.Run(p.ctx, chromedp.Evaluate[json.RawMessage](script, chromedp.EvalAwaitPromise))
+}
+
+func (p *chromiumPage) tap(at point) error {
+	if p.touch {
+		return chromedp.Do(p.ctx, chromedp.TapXY(at.X, at.Y))
+	}
+	return chromedp.Do(p.ctx, chromedp.MouseClickXY(at.X, at.Y))
+}
+
+func (p *chromiumPage) typeKeys(keys string) error { return chromedp.Do(p.ctx, chromedp.KeyEvent(keys)) }
+
+func (p *chromiumPage) stopAnimations() error {
+	if _, err := chromedp.Call(p.ctx, animation.Enable, cdp.Empty{}); err != nil {
+		return err
+	}
+	_, err := chromedp.Call(p.ctx, animation.SetPlaybackRate, animation.SetPlaybackRateParams{PlaybackRate: 0})
+	return err
+}
+
+// The rest of this file works only on a Chromium tab.
+
+func (b tab) devTools() context.Context { return b.driver.(*chromiumPage).ctx }
+
+func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	require.NoError(b.t, chromedp.Do(b.devTools(), steps...))
+}
+
+func call[P, R any](b tab, command cdp.Command[P, R], params P) R {
+	b.t.Helper()
+	result, err := chromedp.Call(b.devTools(), command, params)
+	require.NoError(b.t, err)
+	return result
+}
+
+// asPhone makes the tab a small touch screen, on which every click is a finger's tap.
+func (b tab) asPhone() {
+	b.do(chromedp.EmulateViewport(390, 720, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	b.driver.(*chromiumPage).touch = true
+}
+
+func (b tab) asLaptop() { b.do(chromedp.EmulateViewport(1366, 657)) }
+
+func (b tab) colours(scheme string) {
+	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+}
+
+func (b tab) withoutJavaScript() {
+	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+}
+
+// holdEnter sends what the keyboard sends again and again while Enter stays down.
+func (b tab) holdEnter() {
+	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+		Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Code: "Enter", Text: "\r", WindowsVirtualKeyCode: 13, AutoRepeat: new(true),
+	})
+}
+
+func (b tab) screenshot(file string, take chromedp.Action[[]byte]) {
+	picture, err := chromedp.Run(b.devTools(), take)
+	require.NoError(b.t, err)
+	require.NoError(b.t, os.WriteFile(file, picture, 0o600))
+}
