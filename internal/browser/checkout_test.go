@@ -14,20 +14,7 @@ import (
 
 	"oneorder/internal/app"
 	"oneorder/internal/checkout"
-	"oneorder/internal/shoptest"
 )
-
-// onNextPost answers one submission in the shop's stead.
-func onNextPost(shop *shoptest.Shop, answer func(http.ResponseWriter, *http.Request, http.Handler)) {
-	shop.OnRequest.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if r.Method != http.MethodPost {
-			next.ServeHTTP(w, r)
-			return
-		}
-		shop.OnRequest.Clear()
-		answer(w, r, next)
-	})
-}
 
 func TestClickEnterAndRequestSubmitDuringASlowRequestSendOnePOST(t *testing.T) {
 	shop, b := start(t)
@@ -101,9 +88,7 @@ func TestEveryKindOfReplyShowsAMessageAndKeepsTheForm(t *testing.T) {
 	survived("#trouble .notice", "64 KiB")
 	b.set("#note", "")
 
-	onNextPost(shop, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
-		http.Error(w, "<html><h1>502 Bad Gateway</h1></html>", http.StatusBadGateway)
-	})
+	onNextPost(shop, loseRequest)
 	b.click(placeButton)
 	survived("#unconfirmed", "safe to try again")
 
@@ -137,26 +122,6 @@ func TestBackAfterAnOrderLeadsToItAndNotToADeadButton(t *testing.T) {
 	assert.EqualValues(t, 1, shop.Posts.Load())
 }
 
-func TestAHeldEnterKeyDoesNotAnswerTheQuestion(t *testing.T) {
-	shop, b := start(t)
-	b.order("mug")
-	b.fill("mug")
-	b.click("#phone")
-	b.typeKeys(enterKey)
-	for !eval[bool](b, "checkout().dataset.outcome === 'ask'") {
-		b.holdEnter()
-	}
-	for range 10 {
-		b.holdEnter()
-	}
-	b.assertFocusOn(".notice")
-
-	b.typeKeys(tabKey + tabKey + tabKey + enterKey) // past the link and "yes", to "no"
-	b.see("[data-page=order]")
-	assert.EqualValues(t, 2, shop.Posts.Load())
-	assert.Equal(t, 1, shop.Orders())
-}
-
 func TestChromiumsOwnResendAfterACutConnectionGetsTheOrder(t *testing.T) {
 	shop, b := start(t)
 	b.fill("mug")
@@ -183,26 +148,6 @@ func TestTwoClicksWithNoJavaScriptEndOnTheOrder(t *testing.T) {
 	b.see("[data-news=replayed]")
 	assert.EqualValues(t, 2, shop.Posts.Load())
 	assert.Equal(t, 1, shop.Orders())
-}
-
-func TestACorrectionAfterALostReplyReplacesTheOrder(t *testing.T) {
-	shop, b := start(t)
-	b.fill("mug")
-	b.click("[data-keep-typing]") // a look at the cart loses nothing
-	b.click(".actions .button")
-	b.see("#checkout")
-	onNextPost(shop, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		next.ServeHTTP(httptest.NewRecorder(), r)
-		w.WriteHeader(http.StatusGatewayTimeout)
-	})
-	b.click(placeButton)
-	b.see("#unconfirmed")
-	b.set("#address", "23 High St, Flat 7")
-	b.click(placeButton)
-	b.click("[formaction$=cancel]")
-	b.click("[data-outcome=replacing] " + placeButton)
-	assert.Contains(t, b.text("[data-page=order] .details"), "Flat 7")
-	assert.Equal(t, []string{"cancelled", "placed"}, shop.Statuses())
 }
 
 func TestUnderButtonASecondClickIsStoppedButBackAndReloadOrderAgain(t *testing.T) {

@@ -5,6 +5,7 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
@@ -23,7 +25,8 @@ import (
 var chromium context.Context
 
 func startChromium() (stop func(), err error) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("allow-pre-commit-input", true)) // Chromium would drop taps until a page is painted, and so hide faults.
 	if os.Geteuid() == 0 { // Chromium does not start as root otherwise.
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -64,12 +67,26 @@ func (p *chromiumPage) evaluate(script string) (json.RawMessage, error) {
 
 func (p *chromiumPage) tap(at point) error {
 	if p.touch {
-		return chromedp.Do(p.ctx, chromedp.TapXY(at.X, at.Y))
+		return errors.Join(p.moveFinger(input.DispatchTouchEventTypeTouchStart, &input.TouchPoint{X: at.X, Y: at.Y}),
+			p.moveFinger(input.DispatchTouchEventTypeTouchEnd))
 	}
 	return chromedp.Do(p.ctx, chromedp.MouseClickXY(at.X, at.Y))
 }
 
-func (p *chromiumPage) typeKeys(keys string) error { return chromedp.Do(p.ctx, chromedp.KeyEvent(keys)) }
+// moveFinger does not wait long, because Chromium never acknowledges a touch whose page is replaced under it.
+func (p *chromiumPage) moveFinger(kind input.DispatchTouchEventType, points ...*input.TouchPoint) error {
+	ctx, cancel := context.WithTimeout(p.ctx, 2*time.Second)
+	defer cancel()
+	_, err := chromedp.Call(ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil
+	}
+	return err
+}
+
+func (p *chromiumPage) typeKeys(keys string) error {
+	return chromedp.Do(p.ctx, chromedp.KeyEvent(keys))
+}
 
 func (p *chromiumPage) stopAnimations() error {
 	if _, err := chromedp.Call(p.ctx, animation.Enable, cdp.Empty{}); err != nil {
@@ -111,6 +128,11 @@ func (b tab) colours(scheme string) {
 
 func (b tab) withoutJavaScript() {
 	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+}
+
+// block makes every request fail whose path matches a pattern with stars.
+func (b tab) block(pattern string) {
+	call(b, network.SetBlockedURLs, network.SetBlockedURLsParams{URLPatterns: []*network.BlockPattern{{URLPattern: b.site + pattern, Block: true}}})
 }
 
 // holdEnter sends what the keyboard sends again and again while Enter stays down.

@@ -145,7 +145,7 @@ func (p firefoxPage) tap(at point) error {
 
 func (p firefoxPage) typeKeys(keys string) error {
 	var actions []object
-	for _, key := range strings.NewReplacer(enterKey, "\uE007", tabKey, "\uE004").Replace(keys) {
+	for _, key := range strings.NewReplacer(enterKey, "\uE007", tabKey, "\uE004", shiftKey, "\uE008").Replace(keys) {
 		actions = append(actions, object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
 	}
 	return p.perform("key", actions)

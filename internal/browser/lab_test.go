@@ -9,7 +9,6 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/app"
 	"oneorder/internal/shoptest"
@@ -75,9 +74,7 @@ func TestFromTwoDevicesThroughTheDeskToTheShoppersPage(t *testing.T) {
 	laptop, agent := newTab(t, shop.URL), newTab(t, shop.URL)
 	phone.order("lamp")
 	laptop.order("lamp")
-	password, err := shop.Store.AddStaff(t.Context(), "agent@example.com")
-	require.NoError(t, err)
-	agent.signIn("agent@example.com", password)
+	agent.signInAsStaff(shop)
 	agent.until("document.querySelector('.queue a') || location.reload()")
 	agent.click(".queue a")
 	agent.click(".actions button")

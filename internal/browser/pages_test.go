@@ -102,9 +102,7 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit("orders", "/orders")
 
 	shop.Check()
-	password, err := shop.Store.AddStaff(b.t.Context(), "agent@example.com")
-	require.NoError(b.t, err)
-	b.signIn("agent@example.com", password)
+	b.signInAsStaff(shop)
 	inspect("desk")
 	visit("desk-case", "/desk/cases/1")
 	visit("desk-orders", "/desk/orders")

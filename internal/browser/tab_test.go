@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shoptest"
@@ -34,7 +35,7 @@ type driver interface {
 	stopAnimations() error
 }
 
-const enterKey, tabKey = "\r", "\t"
+const enterKey, tabKey, shiftKey = kb.Enter, kb.Tab, kb.Shift
 
 // point is a place on the screen, in CSS pixels.
 type point struct{ X, Y float64 }
@@ -63,7 +64,7 @@ func (b tab) run(script string, args ...any) {
 func (b tab) until(condition string, args ...any) {
 	b.t.Helper()
 	script := "document.readyState === 'complete' && Boolean(" + fmt.Sprintf(condition, args...) + ")"
-	for deadline := time.Now().Add(40 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(8 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if holds, _ := b.driver.evaluate(script); string(holds) == "true" {
 			return
 		}

@@ -1,0 +1,125 @@
+//go:build integration
+
+package browser
+
+import (
+	"oneorder/views"
+)
+
+// button is one button that changes something, in one state of its page.
+type button struct {
+	name     string
+	prepare  func(scene) // leaves the button's page open
+	selector string
+	// After one press, the query's rows read want.
+	query, want string
+	costly      bool
+}
+
+func cartButtons() []button {
+	threeLines := func(s scene) { s.add("mug", "lamp", "tote") }
+	typed := func(s scene) {
+		threeLines(s)
+		s.set("#cart [inputmode=numeric]", "3")
+	}
+	return []button{
+		{name: "add from the shelf", prepare: func(s scene) { s.add("lamp"); s.open("/") },
+			selector: "form:has([value=mug]) button", query: cartLines, want: "lamp:1 mug:1"},
+		{name: "add from the product's page", prepare: func(s scene) { s.add("lamp"); s.open("/products/mug") },
+			selector: addButton, query: cartLines, want: "lamp:1 mug:1"},
+		{name: "update", prepare: typed, selector: "#cart li button:not([name=remove])", query: cartLines, want: "lamp:1 mug:3 tote:1"},
+		{name: "remove", prepare: threeLines, selector: "[name=remove][value=mug]", query: cartLines, want: "lamp:1 tote:1"},
+		{name: "check out", prepare: typed, selector: checkOut, query: cartLines, want: "lamp:1 mug:3 tote:1"},
+	}
+}
+
+func checkoutButtons() []button {
+	atOrder := func(s scene) { s.order(s.goods...) }
+	const mugs = "SELECT quantity || ':' || price_cents FROM order_lines WHERE sku = 'mug'"
+	return []button{
+		{"place", scene.atCheckout, placeButton, statuses, "placed", true},
+		{"place, and be asked", scene.beforeQuestion, placeButton, statuses, "placed", true},
+		{"place at an old price", scene.beforeNewPrice, placeButton, statuses, "", true},
+		{"place at the new price", func(s scene) { s.beforeNewPrice(); s.submit("changed") }, placeButton, mugs, "1:9900", false},
+		{"place too many", scene.beforeShortage, placeButton, statuses, "", false},
+		{"place a correction", scene.beforeCorrection, placeButton, statuses, "placed", false},
+		{"again", scene.atQuestion, choice("again"), statuses, "placed placed", false},
+		{"keep", scene.atQuestion, choice("keep"), statuses, "placed", false},
+		{"replace", scene.atCorrection, choice("replace"), statuses, "cancelled placed", false},
+		{"separate", scene.atCorrection, choice("separate"), statuses, "placed placed", false},
+		{"adjust", scene.atShortage, choice("adjust"), statuses, "", false},
+		{"edit", scene.atCheckout, editButton, statuses, "", false},
+		{"ask to cancel", atOrder, cancelLink, statuses, "placed", false},
+		{"cancel", func(s scene) { atOrder(s); s.press(cancelLink) }, cancelButton, statuses, "cancelled", false},
+	}
+}
+
+func accountButtons() []button {
+	form := func(path string) func(scene) {
+		return func(s scene) {
+			s.open(path)
+			s.fillAccount(email, password)
+		}
+	}
+	registered := func(s scene) {
+		s.shop.Browser().Post("/signup", "email", email, "password", password)
+		s.shop.Exec("DELETE FROM sign_ins")
+		s.add("mug")
+		form("/signin?next=/checkout")(s)
+	}
+	const signedIn = "SELECT DISTINCT email FROM accounts JOIN sign_ins ON account_id = id"
+	return []button{
+		{name: "sign up", prepare: form("/signup"), selector: accountButton, query: signedIn, want: email},
+		{name: "sign in", prepare: registered, selector: accountButton, query: signedIn, want: email},
+		{name: "sign out", prepare: scene.signUp, selector: signOutButton, query: signedIn, want: ""},
+	}
+}
+
+// atDesk has other guests order one product each, and opens a page of the desk. Equal products make a case.
+func atDesk(path string, skus ...string) func(scene) {
+	return func(s scene) {
+		for _, sku := range skus {
+			guest := s.shop.Browser()
+			guest.Place(guest.Fill(sku))
+		}
+		s.shop.Check()
+		s.signInAsStaff(s.shop)
+		s.open(path)
+	}
+}
+
+func deskButtons() []button {
+	atOrder, atCase := atDesk(views.DeskOrderPath(1), "mug", "lamp"), atDesk(views.CasePath(1), "mug", "mug", "lamp", "lamp")
+	atReturn := func(s scene) {
+		atOrder(s)
+		s.shop.Exec("UPDATE orders SET status = 'shipped', duplicate_of = 2 WHERE id = 1")
+		s.open(views.DeskOrderPath(1))
+	}
+	atLink := func(s scene) {
+		atOrder(s)
+		s.set("#other", rows(s.shop, "SELECT number FROM orders WHERE id = 2"))
+	}
+	atNewProduct := func(s scene) {
+		atDesk("/desk/products")(s)
+		for field, value := range map[string]string{"#sku": "vase", "#name_en": "Vase", "#price": "12", "#stock": "7"} {
+			s.set(field, value)
+		}
+	}
+	atProduct := func(s scene) {
+		atDesk("/desk/products/mug")(s)
+		s.set("#stock", "410")
+	}
+	const shipped, verdicts = "SELECT count(*) FROM orders WHERE status = 'shipped'", "SELECT id FROM cases WHERE verdict <> ''"
+	return []button{
+		{"ship from the list", atDesk("/desk/orders?list=ship", "mug", "lamp", "tote", "bowl"), "tr:nth-child(2) button", shipped, "1", true},
+		{"ship", atOrder, "form[action$='/ship'] button", statuses, "shipped placed", false},
+		{"ask to cancel at the desk", atOrder, cancelLink, statuses, "placed placed", false},
+		{"cancel at the desk", func(s scene) { atOrder(s); s.press(cancelLink) }, cancelButton, statuses, "cancelled placed", false},
+		{"return", atReturn, "form[action$='/return'] button", statuses, "returned placed", false},
+		{"link", atLink, "form[action$='/link'] button", "SELECT verdict = '' FROM cases", "1", false},
+		{"keep the ticked", atCase, ".actions button", statuses, "placed cancelled placed placed", false},
+		{"not duplicates", atCase, "[name=distinct]", verdicts, "1", false},
+		{"add a product", atNewProduct, "form.card button", "SELECT stock FROM products WHERE sku = 'vase'", "7", false},
+		{"edit a product", atProduct, "form.slim button", "SELECT stock FROM products WHERE sku = 'mug'", "410", false},
+	}
+}
