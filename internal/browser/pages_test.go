@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"oneorder/internal/shopper"
 	"oneorder/internal/shoptest"
 	"oneorder/models"
 	"oneorder/views"
@@ -35,6 +36,7 @@ func TestEveryPageAndStateIsAccessibleAndFitsItsScreen(t *testing.T) {
 			b.do(chromedp.EmulateViewport(look.width, 800))
 			b.open("/?lang=" + look.language)
 			tour(shop, b, func(name string) {
+				b.age(time.Second) // A button is paler until it takes presses.
 				assert.LessOrEqual(t, eval[int64](b, "document.documentElement.scrollWidth"), look.width, name)
 				assert.NotContains(t, eval[string](b, "document.body.textContent"), views.Missing, name)
 				if look.name != "narrow-en" { // axe has seen that language and those colours
@@ -59,7 +61,7 @@ func violations(b tab) []string {
 // tour calls inspect on each page, in each of its states.
 func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit := func(name, path string) { b.open(path); inspect(name) }
-	press := func(name, button, result string) { b.click(button); b.see(result); inspect(name) }
+	press := func(name, button, result string) { b.clickAfterReading(button); b.see(result); inspect(name) }
 	submit := func(outcome string) { press("checkout-"+outcome, placeButton, "[data-outcome="+outcome+"]") }
 
 	visit("catalogue", "/")
@@ -80,6 +82,9 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	b.fill()
 	shop.SetStock("mug", 0)
 	submit("sold-out")
+	press("checkout-adjusted", choice("adjust"), "[data-outcome=adjusted]")
+	shop.SetStock("mug", 9)
+	b.fill("mug")
 	shop.Exec("UPDATE products SET stock = 9, price_cents = 1900 WHERE sku = 'mug'")
 	submit("changed")
 	shop.Jump(2 * time.Hour)
@@ -92,13 +97,33 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	b.set("#name", long)
 	b.set("#note", strings.Repeat(long, 3))
 	submit("edited")
+	b.set("#phone", "123")
+	press("checkout-replace-invalid", choice("replace"), "[data-outcome=invalid]")
+	b.set("#phone", shopper.Sample().Phone)
+	onNextPost(shop, loseRequest)
+	press("checkout-replace-unconfirmed", choice("replace"), "#unconfirmed")
 	gate := shop.HoldSave()
-	press("checkout-slow", ".choices .quiet", ".progress span")
+	press("checkout-slow", choice("replace"), ".progress span")
 	gate.Open()
 	b.see("[data-news]")
 	inspect("order")
+	visit("order-replaced", views.OrderPath(1))
+	b.order("mug", "clock")
 	b.fill("mug", "clock")
 	submit("ask")
+	onNextPost(shop, loseRequest)
+	press("checkout-keep-unconfirmed", choice("keep"), "#unconfirmed")
+	press("order-kept", choice("keep"), "[data-news=kept-first]")
+	press("order-cancel", cancelLink, ".confirm")
+	b.fill("mug", "clock")
+	submit("ask")
+	b.postUnseen(views.OrderPath(3) + "/cancel")
+	press("checkout-first-cancelled", choice("keep"), "[data-outcome=first-cancelled]")
+	shop.Exec("UPDATE carts SET id = 'another'")
+	submit("stale")
+	b.run("checkout().request_id.value = 'forged'")
+	submit("foreign")
+	b.order()
 	visit("orders", "/orders")
 
 	shop.Check()
@@ -108,6 +133,7 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit("desk-orders", "/desk/orders")
 	visit("desk-no-orders", "/desk/orders?q=nobody")
 	visit("desk-order", views.DeskOrderPath(2))
+	press("desk-cancel", cancelLink, ".confirm")
 	visit("desk-products", "/desk/products")
 	visit("desk-product", "/desk/products/clock")
 
