@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"crypto/rand"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -26,9 +27,10 @@ func (b tab) age(d time.Duration) {
 // answered does something that must bring another page, and waits for that page.
 func (b tab) answered(act func()) {
 	b.t.Helper()
-	b.run("document.body.firstElementChild.old = true")
+	mark := rand.Text()
+	b.run("document.body.firstElementChild.mark = %q", mark)
 	act()
-	b.until("!document.body.firstElementChild.old")
+	b.until("document.body.firstElementChild.mark !== %q", mark)
 }
 
 // settle returns when the page has dealt with all earlier input, and has no request in flight.

@@ -26,7 +26,16 @@ func TestADoubleClickOnASlowAddAddsOne(t *testing.T) {
 	})
 }
 
-func TestBackAndASecondAddAddsAnother(t *testing.T) { withAndWithoutScript(t, backAndAddAgain) }
+func TestBackAndASecondAddAddsAnother(t *testing.T) {
+	t.Run("guest", func(t *testing.T) { withAndWithoutScript(t, backAndAddAgain) })
+	// Chromium may keep a page in memory, old press and all, for as long as no cookie changes.
+	t.Run("signed in", func(t *testing.T) {
+		withAndWithoutScript(t, func(s scene) {
+			s.signUp()
+			backAndAddAgain(s)
+		})
+	})
+}
 
 func backAndAddAgain(s scene) {
 	for path, button := range map[string]string{"/": "form:has([value=mug]) button", "/products/mug": addButton} {

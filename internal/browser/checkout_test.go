@@ -65,32 +65,32 @@ func TestEveryKindOfReplyShowsAMessageAndKeepsTheForm(t *testing.T) {
 	shop, b := start(t)
 	b.fill("mug")
 	id := eval[string](b, "checkout().request_id.value")
-	survived := func(selector, words string) {
+	survived := func(selector, words string, notices int) {
 		t.Helper()
 		assert.Contains(t, b.text(selector), words)
 		b.assertFocusOn(selector)
-		assert.Equal(t, 1, eval[int](b, "[...document.querySelectorAll('.notice')].filter(n => n.checkVisibility()).length"))
+		assert.Equal(t, notices, b.count(".notice"))
 		assert.Equal(t, id+"23 High St, Flat 1a", eval[string](b, "checkout().request_id.value + checkout().address.value"))
 	}
 
 	b.set("#phone", "123")
 	b.click(placeButton)
-	survived(".notice.bad", "phone number")
+	survived(".notice.bad", "phone number", 1)
 	b.set("#phone", "07700 900123")
 
 	shop.SetStock("mug", 0)
 	b.click(placeButton)
-	survived("[data-outcome=sold-out] .notice[autofocus]", "sold out")
+	survived("[data-outcome=sold-out] .notice[autofocus]", "sold out", 1)
 	shop.SetStock("mug", 1)
 
 	b.set("#note", strings.Repeat("a", 70_000))
 	b.click(placeButton)
-	survived("#trouble .notice", "64 KiB")
+	survived("#trouble .notice", "64 KiB", 2) // The shop did nothing, so the older notice is still true.
 	b.set("#note", "")
 
 	onNextPost(shop, loseRequest)
 	b.click(placeButton)
-	survived("#unconfirmed", "safe to try again")
+	survived("#unconfirmed", "safe to try again", 1)
 
 	b.run(`checkout().setAttribute("hx-config", "timeout:200")`)
 	onNextPost(shop, func(_ http.ResponseWriter, r *http.Request, next http.Handler) { // it commits, and never answers
@@ -98,7 +98,7 @@ func TestEveryKindOfReplyShowsAMessageAndKeepsTheForm(t *testing.T) {
 		<-r.Context().Done()
 	})
 	b.click(placeButton)
-	survived("#unconfirmed", "could not confirm")
+	survived("#unconfirmed", "could not confirm", 1)
 
 	b.run(`checkout().removeAttribute("hx-config")`)
 	b.click(placeButton)
@@ -117,7 +117,7 @@ func TestWithNoServerAtAllThePageSaysThatItCannotConfirm(t *testing.T) {
 func TestBackAfterAnOrderLeadsToItAndNotToADeadButton(t *testing.T) {
 	shop, b := start(t)
 	b.order("mug")
-	b.run("history.back()")
+	b.back()
 	assert.Contains(t, b.text(".empty"), "See your latest order")
 	assert.EqualValues(t, 1, shop.Posts.Load())
 }
@@ -164,7 +164,7 @@ func TestUnderButtonASecondClickIsStoppedButBackAndReloadOrderAgain(t *testing.T
 
 	b.do(chromedp.Reload())
 	assert.Equal(t, 2, shop.Orders())
-	b.run("history.back()")
+	b.back()
 	b.click(placeButton)
 	b.see("[data-news=placed]")
 	assert.Equal(t, 3, shop.Orders())

@@ -50,10 +50,11 @@ func (b tab) clickAfterReading(selector string) {
 	b.click(selector)
 }
 
-// back presses Back. A page that returns from memory may load itself again, which is waited for too.
 func (b tab) back() {
 	b.t.Helper()
-	b.answered(func() { b.run("history.back()") })
+	b.answered(func() {
+		_, _ = b.driver.evaluate("history.back()") // The page may be gone before it can reply.
+	})
 }
 
 // add leaves the cart open, with one more of each product.

@@ -4,6 +4,7 @@ package browser
 
 import (
 	"fmt"
+	"maps"
 	"testing"
 
 	"github.com/chromedp/cdproto/autofill"
@@ -78,14 +79,12 @@ func signOutAndHandOver(s scene) {
 	s.signUp()
 	s.atCheckout()
 	typed := s.typeEverything()
-	delete(typed, "country")
 	s.press(editButton)
 	s.press(signOutButton)
 	assertNone := func(where string) {
-		text := eval[string](s.tab, "document.body.innerText + [...document.querySelectorAll('[name]')].map(field => field.value)")
-		for _, value := range typed {
-			assert.NotContains(s.t, text, value, where)
-		}
+		left := s.typing()
+		maps.DeleteFunc(left, func(field, value string) bool { return value != typed[field] })
+		assert.Empty(s.t, left, where)
 	}
 
 	// With a cart of the next person's, Back finds a checkout into which the browser could restore the old fields.
