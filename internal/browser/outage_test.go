@@ -68,12 +68,14 @@ type intent struct {
 	canOrder     bool
 }
 
+const confirmed = "[data-news]:not(:has(.caution))"
+
 var intents = []intent{
-	{"place", scene.atCheckout, placeButton, "placed", "", "[data-news]", true},
-	{"again", scene.atQuestion, choice("again"), "placed placed", "", "[data-news]", true},
+	{"place", scene.atCheckout, placeButton, "placed", "", confirmed, true},
+	{"again", scene.atQuestion, choice("again"), "placed placed", "", confirmed, true},
 	{"keep", scene.atQuestion, choice("keep"), "placed", "", "[data-news=kept-first]", false},
-	{"replace", scene.atCorrection, choice("replace"), "cancelled placed", "", "[data-news] .good", true},
-	{"separate", scene.atCorrection, choice("separate"), "placed placed", "", "[data-news] .good", true},
+	{"replace", scene.atCorrection, choice("replace"), "cancelled placed", "", confirmed, true},
+	{"separate", scene.atCorrection, choice("separate"), "placed placed", "", confirmed, true},
 	{"adjust", scene.atShortage, choice("adjust"), "", "mug:1", "[data-outcome=adjusted]", false},
 	{"edit", scene.atCheckout, editButton, "", "mug:1", "#cart", false},
 }
@@ -159,10 +161,15 @@ func TestEveryCheckoutButtonKeepsItsMeaningWhileTheDatabaseIsDown(t *testing.T) 
 		require.NoError(t, servers.Await(s.shop.Pool().Ping))
 		require.Equal(t, before, rows(s.shop, statuses))
 
-		// Each connection that the outage has cut may fail one more press.
-		for presses := 0; s.count("[data-outcome=unknown]") > 0; presses++ {
-			require.Less(t, presses, 5)
-			intent.tryAgain(s)
+		// Each connection that the outage has cut may fail one more request.
+		for tries := 0; s.count(intent.page) == 0; tries++ {
+			require.Less(t, tries, 6)
+			if s.count("#checkout") > 0 {
+				intent.tryAgain(s)
+			} else {
+				require.Contains(t, s.text("main"), "safe to try again")
+				s.do(chromedp.Reload())
+			}
 		}
 		intent.assertDoneOnce(s)
 	})
