@@ -3,6 +3,8 @@
 package browser
 
 import (
+	"slices"
+
 	"oneorder/views"
 )
 
@@ -13,7 +15,11 @@ type button struct {
 	selector string
 	// After one press, the query's rows read want.
 	query, want string
-	costly      bool
+	costly      bool // A stray tap on its answer would cost someone money.
+}
+
+func allButtons() []button {
+	return slices.Concat(cartButtons(), checkoutButtons(), accountButtons(), deskButtons())
 }
 
 func cartButtons() []button {

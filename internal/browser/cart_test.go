@@ -3,8 +3,6 @@
 package browser
 
 import (
-	"net/http"
-	"net/http/httptest"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,15 +11,7 @@ import (
 func TestADoubleClickOnASlowAddAddsOne(t *testing.T) {
 	withAndWithoutScript(t, func(s scene) {
 		s.open("/products/mug")
-		gate, at := s.shop.NewGate(), s.aim(addButton)
-		onNextPost(s.shop, func(_ http.ResponseWriter, r *http.Request, shop http.Handler) {
-			shop.ServeHTTP(httptest.NewRecorder(), r)
-			gate.Pass()
-		})
-		s.tap(at)
-		gate.Wait()
-		s.tap(at)
-		s.see("#cart") // The first reply is still held, so this answers the second click.
+		s.tapTwiceBeforeAReply(s.shop, addButton)
 		assert.Equal(s.t, "mug:1", rows(s.shop, cartLines))
 	})
 }

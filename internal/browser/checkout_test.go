@@ -169,3 +169,10 @@ func TestUnderButtonASecondClickIsStoppedButBackAndReloadOrderAgain(t *testing.T
 	b.see("[data-news=placed]")
 	assert.Equal(t, 3, shop.Orders())
 }
+
+func TestUnderNoneADoubleClickOrdersTwice(t *testing.T) {
+	shop, b := start(t, func(s *app.Settings) { s.Scheme = checkout.SchemeNamed("none") })
+	b.fill("mug")
+	b.tapTwiceBeforeAReply(shop, placeButton)
+	assert.Equal(t, 2, shop.Orders())
+}

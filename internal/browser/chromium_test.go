@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 )
 
@@ -85,7 +86,27 @@ func (p *chromiumPage) moveFinger(kind input.DispatchTouchEventType, points ...*
 }
 
 func (p *chromiumPage) typeKeys(keys string) error {
-	return chromedp.Do(p.ctx, chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		if err := p.strike(key, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// strike sends a key's text with its keydown event, as a keyboard does, so that a page can cancel both.
+// chromedp.KeyEvent sends the text apart. A key that repeats is not released.
+func (p *chromiumPage) strike(r rune, repeat bool) error {
+	key := kb.Keys[r]
+	event := input.DispatchKeyEventParams{
+		Type: input.DispatchKeyEventTypeKeyDown, Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows, AutoRepeat: &repeat,
+	}
+	if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, event); err != nil || repeat {
+		return err
+	}
+	event.Type = input.DispatchKeyEventTypeKeyUp
+	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, event)
+	return err
 }
 
 func (p *chromiumPage) stopAnimations() error {
@@ -136,11 +157,7 @@ func (b tab) block(pattern string) {
 }
 
 // holdEnter sends what the keyboard sends again and again while Enter stays down.
-func (b tab) holdEnter() {
-	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{
-		Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Code: "Enter", Text: "\r", WindowsVirtualKeyCode: 13, AutoRepeat: new(true),
-	})
-}
+func (b tab) holdEnter() { require.NoError(b.t, b.driver.(*chromiumPage).strike('\r', true)) }
 
 func (b tab) screenshot(file string, take chromedp.Action[[]byte]) {
 	picture, err := chromedp.Run(b.devTools(), take)

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shoptest"
@@ -40,7 +42,7 @@ func fingers(n int, costly bool) []finger {
 }
 
 func TestADoubleTapOnAnyButtonHasOneEffect(t *testing.T) {
-	for n, button := range slices.Concat(cartButtons(), checkoutButtons(), accountButtons(), deskButtons()) {
+	for n, button := range allButtons() {
 		for _, finger := range fingers(n, button.costly) {
 			t.Run(button.name+"/"+finger.String(), func(t *testing.T) {
 				t.Parallel()
@@ -82,10 +84,44 @@ func testDoubleTap(t *testing.T, button button, finger finger) {
 	b.press(deliberateTarget(b))
 }
 
-// tapEveryButton fails if one of the page's buttons or tick boxes responds.
+// Here the first reply is late, so the second tap meets the old page, and the browser sends its form again.
+func TestADoubleTapOnASlowPageHasOneEffectAndShowsNoError(t *testing.T) {
+	for _, button := range allButtons() {
+		if button.selector == cancelLink { // A link sends no form.
+			continue
+		}
+		t.Run(button.name, func(t *testing.T) {
+			t.Parallel()
+			shop, b := start(t)
+			b.withoutJavaScript()
+			button.prepare(scene{b, shop, []string{"mug"}})
+			b.age(time.Second)
+			b.tapTwiceBeforeAReply(shop, button.selector)
+			assert.Equal(t, button.want, rows(shop, button.query))
+			assert.Empty(t, eval[[]string](b, "%s.map(e => e.innerText)", shown(".notice.bad, [data-page=error]")))
+		})
+	}
+}
+
+// tapTwiceBeforeAReply holds back the reply to the first tap, so the page that comes is the answer to the second.
+func (b tab) tapTwiceBeforeAReply(shop *shoptest.Shop, selector string) {
+	b.t.Helper()
+	gate, at := shop.NewGate(), b.aim(selector)
+	onNextPost(shop, func(_ http.ResponseWriter, r *http.Request, next http.Handler) {
+		next.ServeHTTP(httptest.NewRecorder(), r)
+		gate.Pass()
+	})
+	b.answered(func() {
+		b.tap(at)
+		gate.Wait()
+		b.tap(at)
+	})
+}
+
+// tapEveryButton fails if a button, a tick box, or a link away from an order's news responds.
 func (b tab) tapEveryButton() {
 	b.t.Helper()
-	const controls = "button, [type=checkbox]"
+	const controls = "button, [type=checkbox], main:has([data-news]) a, " + cancelLink
 	b.run(`window.responded = () => document.body.firstElementChild !== page || ticked() !== before;
 		const ticked = () => [...document.querySelectorAll("[type=checkbox]")].map(box => box.checked).join();
 		const page = document.body.firstElementChild, before = ticked()`)

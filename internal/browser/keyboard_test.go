@@ -33,6 +33,25 @@ func TestASecondOrHeldEnterConsentsToNothing(t *testing.T) {
 	}
 }
 
+// The notice takes the focus, which is all that the test above needs. This is for when the focus is on a button anyway.
+func TestShopJSIgnoresAnEarlyOrHeldEnterOnAButton(t *testing.T) {
+	shop, b := start(t)
+	s := scene{b, shop, []string{"mug"}}
+	s.beforeQuestion()
+	s.run("performance.now = () => 0")
+	s.submit("ask")
+	s.assertFocusOn(".notice")
+	s.run("%s[0].focus(); performance.now = () => 400", shown(choice("again")))
+	s.typeKeys(enterKey)
+	s.run("performance.now = () => 1000")
+	s.holdEnter()
+	s.settle()
+	assert.Equal(t, "placed", rows(shop, statuses))
+
+	s.answered(func() { s.typeKeys(enterKey) })
+	assert.Equal(t, "placed placed", rows(shop, statuses))
+}
+
 func TestEnterInAFieldDoesNotAnswerTheQuestionButEnterOnAButtonDoes(t *testing.T) {
 	withAndWithoutScript(t, func(s scene) {
 		s.atQuestion()
