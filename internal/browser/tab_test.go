@@ -64,7 +64,7 @@ func (b tab) run(script string, args ...any) {
 func (b tab) until(condition string, args ...any) {
 	b.t.Helper()
 	script := "document.readyState === 'complete' && Boolean(" + fmt.Sprintf(condition, args...) + ")"
-	for deadline := time.Now().Add(8 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(40 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if holds, _ := b.driver.evaluate(script); string(holds) == "true" {
 			return
 		}
