@@ -38,6 +38,9 @@ func (b tab) settle() {
 	b.t.Helper()
 	b.typeKeys(shiftKey) // Input is handled in order, and this key does nothing.
 	b.until("!document.querySelector('.htmx-request')")
+	if p, ok := b.driver.(*chromiumPage); ok && p.leaving.Load() {
+		require.Eventually(b.t, func() bool { return !p.leaving.Load() }, patience, 10*time.Millisecond)
+	}
 }
 
 // doubleTap taps one place twice. The second tap meets the old page or its answer, whichever is there.

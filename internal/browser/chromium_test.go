@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
@@ -51,13 +53,23 @@ func newTab(t *testing.T, site string) tab {
 	}()
 	ctx, cancel := context.WithTimeout(ctx, 4*time.Minute)
 	t.Cleanup(cancel)
-	return tab{t, site, &chromiumPage{ctx: ctx}}
+	p := &chromiumPage{ctx: ctx}
+	require.NoError(t, chromedp.Listen(ctx, func(event any) {
+		switch event.(type) {
+		case *page.EventFrameRequestedNavigation, *page.EventFrameStartedLoading:
+			p.leaving.Store(true)
+		case *page.EventFrameStoppedLoading:
+			p.leaving.Store(false)
+		}
+	}))
+	return tab{t, site, p}
 }
 
 // chromiumPage drives a tab through the DevTools protocol.
 type chromiumPage struct {
-	ctx   context.Context
-	touch bool
+	ctx     context.Context
+	touch   bool
+	leaving atomic.Bool // Another page has been asked for, and has not finished loading.
 }
 
 func (p *chromiumPage) navigate(url string) error { return chromedp.Do(p.ctx, chromedp.Navigate(url)) }

@@ -37,6 +37,9 @@ type driver interface {
 
 const enterKey, tabKey, shiftKey = kb.Enter, kb.Tab, kb.Shift
 
+// patience is how long a test waits for a page on a busy machine.
+const patience = 40 * time.Second
+
 // point is a place on the screen, in CSS pixels.
 type point struct{ X, Y float64 }
 
@@ -64,7 +67,7 @@ func (b tab) run(script string, args ...any) {
 func (b tab) until(condition string, args ...any) {
 	b.t.Helper()
 	script := "document.readyState === 'complete' && Boolean(" + fmt.Sprintf(condition, args...) + ")"
-	for deadline := time.Now().Add(40 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if holds, _ := b.driver.evaluate(script); string(holds) == "true" {
 			return
 		}
