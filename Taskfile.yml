@@ -32,7 +32,7 @@ tasks:
   test:integration:
     desc: Run all tests, also on PostgreSQL, redis-server, nginx, Chromium and Firefox
     deps: [axe]
-    cmd: go test -tags integration -count 1 -p 1 ./...
+    cmd: go test -tags integration -count 1 -p 1 -timeout 20m ./...
 
   lint:
     desc: Run golangci-lint and go vet, and check that generated files are current
