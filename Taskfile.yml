@@ -42,7 +42,7 @@ tasks:
       - go vet -tags integration,screenshots ./...
       - golangci-lint run
       - golangci-lint run --build-tags integration,screenshots
-      - cd internal/bench && go mod tidy -diff && go vet ./... && golangci-lint run
+      - cd internal/testkit/benchmark && go mod tidy -diff && go vet ./... && golangci-lint run
 
   check:
     desc: All that CI runs
@@ -64,16 +64,16 @@ tasks:
 
   chaos:
     desc: Order through real processes while they are killed and paused. Flags go after --
-    cmd: go run ./internal/chaos {{.CLI_ARGS}}
+    cmd: go run ./internal/testkit/chaos {{.CLI_ARGS}}
 
   bench:
     desc: Measure the shop against Fiber with wrk. Name suites or flags after --
-    dir: internal/bench
+    dir: internal/testkit/benchmark
     cmd: go run . {{.CLI_ARGS}}
 
   screenshots:
     desc: Take the pictures in docs/images again
-    cmd: go test -tags integration,screenshots -count 1 -run TestScreenshots ./internal/browser
+    cmd: go test -tags integration,screenshots -count 1 -run TestScreenshots ./internal/testkit/browser
 
   release:
     desc: Build an archive for Linux, macOS and Windows in dist/

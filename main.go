@@ -24,7 +24,7 @@ type commands struct {
 	Backup  cli.Backup       `cmd:"" help:"Copy a SQLite shop to a new file, while it runs."`
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 
-	cli.Common
+	cli.DataFlags
 }
 
 func main() {
@@ -43,7 +43,7 @@ func run() error {
 	command, err := kong.Must(&c,
 		kong.Name("oneorder"), kong.Description("A web shop that never places an order twice."),
 		kong.DefaultEnvars("ONEORDER"), kong.Vars{"version": "oneorder " + version, "schemes": cli.SchemeNames()},
-		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(&c.Common),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(&c.DataFlags),
 	).Parse(os.Args[1:])
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 )
 
 // The routes are read from the route table, so a new one is tested as soon as it is there.

@@ -33,7 +33,7 @@ func signIn(v *visit) error {
 
 func (s *server) authenticate(c echo.Context, typedEmail, password string) (models.Account, error) {
 	email, _ := input.Email(typedEmail)
-	forgive, err := s.attempts.signIn(client(c), email)
+	forgive, err := s.signIns.signIn(client(c), email)
 	if err != nil {
 		return models.Account{}, err
 	}
@@ -65,7 +65,7 @@ func signUp(v *visit) error {
 
 // register lets a form that is sent twice succeed twice, by trying it as a sign-in, under those limits.
 func (v *visit) register(email, password string) (models.Account, error) {
-	if err := v.attempts.signUp(client(v.c)); err != nil {
+	if err := v.signIns.signUp(client(v.c)); err != nil {
 		return models.Account{}, err
 	}
 	account, err := v.Store.SignUp(v.ctx, email, password)

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/static"
 )
 

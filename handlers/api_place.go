@@ -38,7 +38,7 @@ func (s *server) apiPlaceOrder(c echo.Context, customer models.Customer) error {
 		return answerInvalid(c, input.Problem{Field: "lines", Cause: input.TooLong, Limit: models.MaxLines})
 	}
 	submission := checkout.Submission{
-		Ticket: checkout.Ticket{Shopper: customer.ID, RequestID: key}, Customer: customer,
+		SignedRequestID: checkout.SignedRequestID{Shopper: customer.ID, RequestID: key}, Customer: customer,
 		Lines: make(models.Lines, len(body.Lines)), Delivery: models.Delivery(body.apiDelivery), ShownCents: body.ExpectedTotalCents,
 	}
 	for i, line := range body.Lines {

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 )
 
@@ -37,7 +37,6 @@ func TestAReplayIsTheFirstReplyByteForByte(t *testing.T) {
 
 		for _, change := range []func(){
 			func() {},
-			func() {}, // now from the instance's memory
 			func() { shop.DropKeys("*"); shop.Jump(time.Minute) },
 			func() { api.post("/orders/"+first.Number+"/cancel", "", "") },
 			func() {

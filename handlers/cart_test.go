@@ -12,8 +12,8 @@ import (
 
 	"oneorder/internal/checkout"
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
 	"oneorder/internal/sign"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 )
 
@@ -203,7 +203,7 @@ func TestACartCookieOfFormat3IsBroughtOverOnce(t *testing.T) {
 
 		b := browser("A", "")
 		form := shop.Browser().Fill("mug").With("repeat_of", models.OrderID(1).Number()).
-			With("request_id", checkout.Ticket{Shopper: "A", RequestID: "CARTA", SignedAt: time.Now()}.Seal(signer))
+			With("request_id", checkout.SignedRequestID{Shopper: "A", RequestID: "CARTA", SignedAt: time.Now()}.Seal(signer))
 		page := b.Submit(form)
 		require.True(t, page.IsOrder())
 		number := page.Order()

@@ -9,7 +9,7 @@ import (
 )
 
 func showCheckout(v *visit) (err error) {
-	form := &checkoutForm{Ticket: v.Checkout.TicketFor(v.cart)}
+	form := &checkoutForm{SignedRequestID: v.Checkout.RequestIDFor(v.cart)}
 	if form.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (v *visit) drawEmptyCheckout(wentThrough models.OrderID) error {
 // submitCheckout serves the buttons that can place an order.
 func (v *visit) submitCheckout(form *checkoutForm) (err error) {
 	submission := checkout.Submission{
-		Ticket: form.Ticket, Customer: v.customer(), Lines: form.Lines, Delivery: checkout.Joined(form.Typing),
+		SignedRequestID: form.SignedRequestID, Customer: v.customer(), Lines: form.Lines, Delivery: checkout.Joined(form.Typing),
 		ShownCents: new(form.Lines.TotalCents()), RepeatOf: form.Press.LookAlike,
 	}
 	if form.Press.Corrects != 0 {
@@ -63,7 +63,7 @@ func (v *visit) submitCheckout(form *checkoutForm) (err error) {
 	}
 	result, err := v.Checkout.Submit(v.ctx, submission)
 	if err == nil && result.Outcome == models.Edited { // a correction may have followed that order, and lost its reply
-		result.Receipt, err = v.Checkout.Latest(v.ctx, form.Ticket, result.Receipt, result.Digest)
+		result.Receipt, err = v.Checkout.Latest(v.ctx, form.SignedRequestID, result.Receipt, result.Digest)
 		result.Decision = models.Repeat(result.Receipt, result.Digest)
 	}
 	if err != nil {
@@ -81,7 +81,7 @@ func (v *visit) confirm(form *checkoutForm, result checkout.Result) error {
 	if result.Outcome == models.Replayed && form.Press.Button == checkout.Replace {
 		news.Kind = views.ReplaceRepeated
 	}
-	if v.Checkout.Scheme.CartID {
+	if v.Checkout.Scheme.Redirects {
 		return v.showNews(news)
 	}
 	v.allowCaching()
@@ -95,9 +95,9 @@ func (v *visit) confirm(form *checkoutForm, result checkout.Result) error {
 func (v *visit) refuse(form *checkoutForm, result checkout.Result) (err error) {
 	form.Outcome, form.Problems = result.Outcome, result.Problems
 	switch result.Outcome {
-	case checkout.Invalid:
+	case models.Invalid:
 		return v.offerCheckout(http.StatusUnprocessableEntity, form)
-	case checkout.Spent, checkout.Busy:
+	case models.Spent, models.Busy:
 		return v.drawCheckout(http.StatusConflict, form)
 	case models.Edited, models.TooLate:
 		form.SignedAt = v.Clock.Now() // however old the form is, its correction is new
@@ -128,7 +128,7 @@ func (v *visit) offerTodaysCart(form *checkoutForm) (err error) {
 	if form.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
-	form.Ticket, form.Press, form.Lines = v.Checkout.TicketFor(v.cart), checkout.Press{}, form.Catalogue.Price(v.cart.Lines)
+	form.SignedRequestID, form.Press, form.Lines = v.Checkout.RequestIDFor(v.cart), checkout.Press{}, form.Catalogue.Price(v.cart.Lines)
 	if len(form.Lines) > models.MaxLines {
 		return v.leaveCheckout(form, "/cart")
 	}

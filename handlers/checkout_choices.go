@@ -36,7 +36,7 @@ func (v *visit) keepFirstOrder(form *checkoutForm) error {
 		return err
 	}
 	if cancelled {
-		form.Outcome, form.Press, form.LookAlike = views.FirstCancelled, checkout.Press{}, first.Receipt
+		form.Outcome, form.Press, form.LookAlike = models.FirstCancelled, checkout.Press{}, first.Receipt
 		return v.offerCheckout(http.StatusConflict, form)
 	}
 	if declined {
@@ -72,7 +72,7 @@ func (v *visit) adjustCheckout(form *checkoutForm) (err error) {
 		return err
 	}
 	form.Before, form.Lines = form.Lines, form.Catalogue.Price(form.Catalogue.InStock(form.Lines))
-	form.Outcome, form.Press = views.Adjusted, checkout.Press{}
+	form.Outcome, form.Press = models.Adjusted, checkout.Press{}
 	return v.offerCheckout(http.StatusOK, form)
 }
 
@@ -83,7 +83,7 @@ func (v *visit) showEarlierPress(form *checkoutForm) (shown bool, err error) {
 	if err != nil || order.ID == 0 {
 		return false, err
 	}
-	if order, err = v.Checkout.Latest(v.ctx, form.Ticket, order, ""); err != nil {
+	if order, err = v.Checkout.Latest(v.ctx, form.SignedRequestID, order, ""); err != nil {
 		return false, err
 	}
 	return true, v.showNews(views.News{Kind: views.WentThrough, Order: order.ID})
@@ -92,7 +92,7 @@ func (v *visit) showEarlierPress(form *checkoutForm) (shown bool, err error) {
 // leaveCheckout keeps the typing with the cart, where the next view of the checkout finds it.
 func (v *visit) leaveCheckout(form *checkoutForm, path string) error {
 	if form.Problems = checkout.CheckLengths(form.Typing); form.Problems != nil {
-		form.Outcome, form.Press = checkout.Invalid, checkout.Press{}
+		form.Outcome, form.Press = models.Invalid, checkout.Press{}
 		return v.drawCheckout(http.StatusUnprocessableEntity, form)
 	}
 	if ordered, err := v.hasOrdered(form); err != nil {

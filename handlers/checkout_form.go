@@ -14,7 +14,7 @@ import (
 
 // checkoutForm is the form as it was posted, and then as it goes back to the shopper.
 type checkoutForm struct {
-	checkout.Ticket
+	checkout.SignedRequestID
 	views.CheckoutForm
 }
 
@@ -45,7 +45,7 @@ func (v *visit) answerCheckout(identifyErr error) error {
 	case errors.Is(err, errForeignForm), errors.Is(err, models.ErrNotFound):
 		return v.drawForeign()
 	}
-	posted.Outcome = checkout.Unknown
+	posted.Outcome = models.Unknown
 	return v.drawCheckout(v.fail(v.c, err).status, &posted)
 }
 
@@ -80,7 +80,7 @@ func (v *visit) readCheckoutForm() (form checkoutForm, err error) {
 		return form, errTooManyLines
 	}
 	var signed bool
-	if form.Ticket, signed = checkout.OpenTicket(v.signer, field("request_id")); !signed {
+	if form.SignedRequestID, signed = checkout.OpenRequestID(v.signer, field("request_id")); !signed {
 		return form, errForeignForm
 	}
 	// The lines need no signature: the writer checks them against today's prices.
@@ -106,20 +106,20 @@ func (v *visit) drawForeign() error {
 // offerCheckout shows a form whose ID is unspent, and so stores that ID.
 func (v *visit) offerCheckout(status int, form *checkoutForm) error {
 	if form.Press.Corrects == 0 {
-		v.Checkout.Show(v.ctx, form.Ticket)
+		v.Checkout.Show(v.ctx, form.SignedRequestID)
 	}
 	return v.drawCheckout(status, form)
 }
 
 func (v *visit) drawCheckout(status int, form *checkoutForm) error {
 	form.ID, form.SignedID = form.RequestID, form.Seal(v.signer)
-	if form.Outcome != checkout.Unknown {
+	if form.Outcome != models.Unknown {
 		_ = v.readCart() // it is only for the count in the header
 	}
 	if form.Catalogue == nil {
 		form.Catalogue = v.Store.LastCatalogue()
 	}
-	if !v.Checkout.Scheme.CartID {
+	if !v.Checkout.Scheme.Redirects {
 		v.allowCaching()
 	}
 	v.swap("#page")

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 )
 

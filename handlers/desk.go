@@ -17,7 +17,7 @@ import (
 func (s *server) staff(handle func(*visit) error) echo.HandlerFunc {
 	return s.page(func(v *visit) error {
 		switch r := v.c.Request(); {
-		case v.view.Staff:
+		case v.isStaff():
 			return handle(v)
 		case v.account.ID != "":
 			return errNotStaff

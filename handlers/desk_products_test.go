@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 )
 
 func TestEditingAProductKeepsTheSalesMadeMeanwhile(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 )
 
 // copies places the same order from n guest browsers, and lets the desk check them.

@@ -16,7 +16,7 @@ func (v *visit) identify() (err error) {
 			return err
 		}
 	}
-	v.view.Email, v.view.Staff = v.account.Email, v.account.Staff || v.Sandbox
+	v.view.Email, v.view.Staff = v.account.Email, v.isStaff()
 
 	if v.customer().ID == "" {
 		v.guest = models.NewShopperID(v.Clock.Now())
@@ -48,6 +48,9 @@ func (v *visit) readCart() error {
 	}
 	return err
 }
+
+// isStaff decides who may use the desk. In a private shop of the lab, everyone may.
+func (v *visit) isStaff() bool { return v.account.Staff || v.Sandbox }
 
 // customer is a guest also while staff are signed in, so that signing in at a shared desk moves nobody's orders.
 func (v *visit) customer() models.Customer {

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/checkout"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 )
 
 func TestTheLabsPages(t *testing.T) {

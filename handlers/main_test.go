@@ -3,7 +3,7 @@ package handlers_test
 import (
 	"testing"
 
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 )
 
 func TestMain(m *testing.M) { shoptest.Main(m) }

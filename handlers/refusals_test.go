@@ -10,7 +10,7 @@ import (
 
 	"oneorder/internal/batch"
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 )
 

@@ -37,19 +37,19 @@ type server struct {
 	Shop
 	signer       *sign.Signer
 	cookiePrefix string
-	attempts     *attempts
+	signIns      *signInLimiter
 }
 
 // New returns the whole shop as one handler.
 func New(shop Shop) http.Handler {
-	s := &server{Shop: shop, signer: sign.New(shop.Store.Settings.SigningKey + shop.Base), attempts: newAttempts(shop.Clock)}
+	s := &server{Shop: shop, signer: sign.New(shop.Store.Settings.SigningKey + shop.Base), signIns: newSignInLimiter(shop.Clock)}
 	// Browsers share cookies between the ports of a host, so each shop names its own.
 	s.cookiePrefix = "oneorder_" + s.signer.Signature("cookies", "")[:6] + "_"
 
 	e := echo.New()
 	e.HTTPErrorHandler = s.answerError
 	e.IPExtractor = s.clientAddress()
-	e.Use(s.guards()...)
+	e.Use(s.middleware()...)
 	s.routes(e)
 
 	compressed := gzhttp.GzipHandler(e)

@@ -13,7 +13,7 @@ import (
 	"oneorder/internal/app"
 	"oneorder/internal/checkout"
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 )
 
 func TestOrdersAreTheirOwnersAloneAndArePaged(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 )
 
 func TestWhatPeopleTypeIsStoredAndShownAsTyped(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 	"oneorder/internal/clock"
 	"oneorder/internal/input"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 )
 

@@ -32,22 +32,6 @@ type Draft struct {
 	CartID   string // if set, only the cart that has this ID can be ordered
 }
 
-// Outcome is what became of a submission. Only Placed writes anything.
-type Outcome string
-
-// The outcomes, in the order in which the writer tries them.
-const (
-	Replayed Outcome = "replayed" // this order exists already
-	Edited   Outcome = "edited"   // another order exists under this request ID
-	TooLate  Outcome = "too-late" // the order to replace has shipped or is cancelled
-	Stale    Outcome = "stale"    // the form's cart has moved on to another ID
-	Expired  Outcome = "expired"
-	Ask      Outcome = "ask"     // it looks like a recent order
-	Changed  Outcome = "changed" // a price is another, or a product is gone
-	SoldOut  Outcome = "sold-out"
-	Placed   Outcome = "placed"
-)
-
 // Decision is the writer's answer to a draft.
 type Decision struct {
 	Outcome Outcome

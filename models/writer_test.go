@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 )
 

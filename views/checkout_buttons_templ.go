@@ -59,7 +59,7 @@ func checkoutButtons(p Page, form CheckoutForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case form.Outcome == checkout.Unknown:
+		case form.Outcome == models.Unknown:
 			templ_7745c5c3_Err = button(press, p.T("checkout.retry"), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -15,7 +15,7 @@ import (
 
 	"oneorder/internal/app"
 	"oneorder/internal/shopper"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 )
 

@@ -16,13 +16,12 @@ type attempt struct {
 	scheme *Scheme
 	store  Store
 	redis  cache.Session
-	recent *recentReceipts
 	clock  clock.Clock
 	draft  models.Draft
 }
 
 func newAttempt(c *Checkout, s Submission) *attempt {
-	a := &attempt{Submission: s, began: c.Clock.Now(), scheme: c.Scheme, store: c.Store, redis: c.Redis.Session(), recent: &c.recent, clock: c.Clock}
+	a := &attempt{Submission: s, began: c.Clock.Now(), scheme: c.Scheme, store: c.Store, redis: c.Redis.Session(), clock: c.Clock}
 	if !s.fromForm() {
 		a.scheme = Layered
 	}
@@ -49,7 +48,7 @@ func newAttempt(c *Checkout, s Submission) *attempt {
 func (a *attempt) check() (refusal Result, ok bool) {
 	phoneKey, problems := checkFields(a.Lines, &a.draft)
 	if problems != nil {
-		return Result{Decision: models.Decision{Outcome: Invalid}, Layer: LayerFields, Problems: problems}, false
+		return Result{Decision: models.Decision{Outcome: models.Invalid}, Layer: LayerFields, Problems: problems}, false
 	}
 	a.draft.SetKeys(phoneKey)
 	return Result{}, true

@@ -26,13 +26,11 @@ type Checkout struct {
 	Clock  clock.Clock
 	// Observe is told how each submission ended.
 	Observe func(ctx context.Context, report Report)
-
-	recent recentReceipts
 }
 
 // Submission is one arrival of an order, as typed.
 type Submission struct {
-	Ticket
+	SignedRequestID
 	Customer models.Customer
 	Lines    models.Lines
 	models.Delivery
@@ -41,16 +39,6 @@ type Submission struct {
 
 	corrects *correction // see Correcting
 }
-
-// The outcomes that the database has no part in.
-const (
-	Invalid models.Outcome = "invalid"
-	// Only the textbook schemes refuse a repeat, without saying which order it repeats.
-	Spent models.Outcome = "spent" // the request ID has been used, or is not known
-	Busy  models.Outcome = "busy"  // someone else holds the lock
-	// Unknown appears only in a Report. Submit returns an error instead.
-	Unknown models.Outcome = "unknown"
-)
 
 // Layer is the part of the shop that decided.
 type Layer string
@@ -85,8 +73,8 @@ type Report struct {
 	Began time.Time
 }
 
-// Show prepares for a form that carries this ticket. Should Redis miss the ID, the scheme deals with it on submit.
-func (c *Checkout) Show(ctx context.Context, t Ticket) {
+// Show prepares for a form that carries this request ID. Should Redis miss the ID, the scheme deals with it on submit.
+func (c *Checkout) Show(ctx context.Context, t SignedRequestID) {
 	if c.Scheme.RedisID {
 		session := c.Redis.Session()
 		_ = session.Set(ctx, cache.Entry{Key: t.idKey(), Value: "1", TTL: FormLifetime})
@@ -99,7 +87,7 @@ func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
 	a := newAttempt(c, s)
 	result, err := a.scheme.submit(context.WithoutCancel(ctx), a)
 	if result.Digest = a.draft.Digest; err != nil {
-		result.Outcome = Unknown
+		result.Outcome = models.Unknown
 	}
 	c.Observe(ctx, Report{&a.Submission, result, a.began})
 	return result, err
@@ -108,7 +96,7 @@ func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
 // Tally says under what the desk's overview counts this, if at all.
 func (r Report) Tally() models.Tally {
 	switch r.Outcome {
-	case models.Replayed, models.Edited, Spent, Busy:
+	case models.Replayed, models.Edited, models.Spent, models.Busy:
 		return models.Tally("stopped-" + r.Layer)
 	case models.Ask:
 		return models.TallyAsked

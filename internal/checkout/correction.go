@@ -17,14 +17,14 @@ type correction struct {
 // Correcting returns the submission as a correction of an order that its form has placed. Each order
 // gives one request ID for this, so it has at most one correction however often that is sent or edited.
 func (s Submission) Correcting(earlier models.Order, replace bool) Submission {
-	s.Ticket, s.corrects = s.after(earlier.ID), &correction{earlier, replace}
+	s.SignedRequestID, s.corrects = s.after(earlier.ID), &correction{earlier, replace}
 	if !replace {
 		s.RepeatOf = cmp.Or(s.RepeatOf, earlier.ID)
 	}
 	return s
 }
 
-func (t Ticket) after(earlier models.OrderID) Ticket {
+func (t SignedRequestID) after(earlier models.OrderID) SignedRequestID {
 	t.RequestID = derivedID(t.RequestID, earlier.Number())
 	return t
 }
@@ -38,7 +38,7 @@ func (c *correction) apply(d *models.Draft) {
 
 // Latest follows an order of a form through its corrections. It returns the one with this digest if
 // there is one, and otherwise the last.
-func (c *Checkout) Latest(ctx context.Context, form Ticket, order models.Receipt, digest string) (models.Receipt, error) {
+func (c *Checkout) Latest(ctx context.Context, form SignedRequestID, order models.Receipt, digest string) (models.Receipt, error) {
 	for order.Digest != digest {
 		next, err := c.Store.Receipt(ctx, form.Shopper, form.after(order.ID).RequestID)
 		if err != nil || next.ID == 0 {

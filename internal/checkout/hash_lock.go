@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"oneorder/internal/cache"
+	"oneorder/models"
 )
 
 // hashLock needs no request ID. It locks a hash of the order, saves, and unlocks.
@@ -20,7 +21,7 @@ func lockHashSave(ctx context.Context, a *attempt) (Result, error) {
 	hash := hashCode(d.Lines.String() + d.Name + d.Phone + d.Country + d.Address + d.Postcode + d.Note)
 	lock := cache.Entry{Key: "lock:" + hash, Value: hash, TTL: time.Minute}
 	if holder, err := a.redis.Claim(ctx, lock); err != nil || holder != "" {
-		return refuse(Busy, LayerLock, err)
+		return refuse(models.Busy, LayerLock, err)
 	}
 
 	result, err := a.save(ctx)

@@ -10,7 +10,8 @@ import "context"
 // Gets through: another guest browser, or a new cart with other details or hours later. The desk
 // catches those.
 var Layered = &Scheme{
-	Name: "layered", Button: true, RedisID: true, UniqueIndex: true, Support: true, CartID: true,
+	Name: "layered", Button: true, RedisID: true, UniqueIndex: true, Support: true,
+	CartID: true, Redirects: true, HTMX: true,
 	submit: layered,
 }
 

@@ -22,13 +22,8 @@ func (a *attempt) takeID(ctx context.Context) bool {
 }
 
 func (a *attempt) fromReceipt(ctx context.Context) (Result, bool) {
-	receipt, found := a.recent.find(a.Ticket, a.began)
-	if !found {
-		text, _ := a.redis.Get(ctx, a.receiptKey())
-		if receipt, found = parseReceipt(text); found && !a.fromForm() {
-			a.recent.keep(a.Ticket, receipt, a.began)
-		}
-	}
+	text, _ := a.redis.Get(ctx, a.receiptKey())
+	receipt, found := parseReceipt(text)
 	return Result{Decision: models.Repeat(receipt, a.draft.Digest), Layer: LayerReceipt}, found
 }
 

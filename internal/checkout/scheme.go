@@ -14,9 +14,13 @@ type Scheme struct {
 	RedisID     bool // showing the form stores its request ID in Redis
 	UniqueIndex bool // the request ID is stored with the order, under the unique index
 	Support     bool // a look-alike gets a question, and the desk clears what is left
-	// CartID makes the cart's ID the request ID, on a form that is never cached and is answered
-	// with a redirect. Otherwise each page view has its own ID and is answered in place, so F5 and Back resend.
+	// CartID makes the cart's ID the request ID, so every view of one cart's checkout has the same.
+	// Otherwise each view has its own.
 	CartID bool
+	// Redirects answers an order with a redirect, and keeps the form out of the browser's cache.
+	// Otherwise a reload resends the form, and Back brings it again with its old ID.
+	Redirects bool
+	HTMX      bool // htmx sends the form, so a failure leaves the page and its typing in place
 
 	submit func(context.Context, *attempt) (Result, error)
 }

@@ -11,18 +11,18 @@ import (
 	"oneorder/models"
 )
 
-func FuzzTicketsAndCartsOpenOnlyAsTheyWereSealed(f *testing.F) {
+func FuzzRequestIDsAndCartsOpenOnlyAsTheyWereSealed(f *testing.F) {
 	signer := sign.New("key")
-	ticket := Ticket{"SHOPPER", "ID", time.Unix(1e9, 0)}
+	signedID := SignedRequestID{"SHOPPER", "ID", time.Unix(1e9, 0)}
 	cart := models.Cart{ID: "ID", Shopper: "SHOPPER", Lines: models.Lines{{SKU: "a.b|c:d", Quantity: 2}}}
 	cookie := signer.Seal("cart", "ID", "SHOPPER", "", "", cart.Lines.String())
-	for _, seed := range []string{ticket.Seal(signer), cookie, ticket.Seal(sign.New("another")), "", "...", cookie + "."} {
+	for _, seed := range []string{signedID.Seal(signer), cookie, signedID.Seal(sign.New("another")), "", "...", cookie + "."} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, sealed string) {
-		openedTicket, ok := OpenTicket(signer, sealed)
-		if assert.Equal(t, sealed == ticket.Seal(signer), ok); ok {
-			assert.Equal(t, ticket, openedTicket)
+		openedID, ok := OpenRequestID(signer, sealed)
+		if assert.Equal(t, sealed == signedID.Seal(signer), ok); ok {
+			assert.Equal(t, signedID, openedID)
 		}
 		openedCart, ok := OpenCookieCart(signer, sealed)
 		if assert.Equal(t, sealed == cookie, ok); ok {

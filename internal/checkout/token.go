@@ -1,6 +1,10 @@
 package checkout
 
-import "context"
+import (
+	"context"
+
+	"oneorder/models"
+)
 
 // token checks and deletes the request ID in one Redis step, and then saves.
 //
@@ -11,7 +15,7 @@ var token = &Scheme{Name: "token", RedisID: true, submit: textbook(takeThenSave)
 
 func takeThenSave(ctx context.Context, a *attempt) (Result, error) {
 	if stored, err := a.redis.Take(ctx, a.idKey()); err != nil || stored == "" {
-		return refuse(Spent, LayerRequestID, err)
+		return refuse(models.Spent, LayerRequestID, err)
 	}
 	return a.save(ctx) // the ID is spent, whether or not this succeeds
 }

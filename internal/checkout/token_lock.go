@@ -17,13 +17,13 @@ var tokenLock = &Scheme{Name: "token-lock", RedisID: true, submit: textbook(chec
 
 func checkLockSave(ctx context.Context, a *attempt) (Result, error) {
 	if stored, err := a.redis.Get(ctx, a.idKey()); err != nil || stored == "" {
-		return refuse(Spent, LayerRequestID, err)
+		return refuse(models.Spent, LayerRequestID, err)
 	}
 
 	// The check above may be out of date by now.
 	lock := cache.Entry{Key: "lock:" + a.RequestID, Value: "1", TTL: 30 * time.Second}
 	if holder, err := a.redis.Claim(ctx, lock); err != nil || holder != "" {
-		return refuse(Busy, LayerLock, err)
+		return refuse(models.Busy, LayerLock, err)
 	}
 
 	result, err := a.save(ctx)

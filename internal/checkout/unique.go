@@ -1,6 +1,10 @@
 package checkout
 
-import "context"
+import (
+	"context"
+
+	"oneorder/models"
+)
 
 // unique embeds a request ID in the page, and stores it with the order under a unique index.
 //
@@ -12,7 +16,7 @@ var unique = &Scheme{Name: "unique", UniqueIndex: true, submit: textbook(saveOnc
 func saveOnce(ctx context.Context, a *attempt) (Result, error) {
 	result, err := a.save(ctx)
 	if result.Layer == LayerIndex {
-		return refuse(Spent, LayerIndex, nil)
+		return refuse(models.Spent, LayerIndex, nil)
 	}
 	return result, err
 }

@@ -13,11 +13,11 @@ type Backup struct {
 }
 
 // Run makes the copy.
-func (b *Backup) Run(common *Common) error {
-	if common.DatabaseURL != "" {
+func (b *Backup) Run(flags *DataFlags) error {
+	if flags.DatabaseURL != "" {
 		return errors.New("backup copies a SQLite shop; for PostgreSQL use pg_dump, as docs/running.md describes")
 	}
-	if err := models.Backup(common.Data, b.File); err != nil {
+	if err := models.Backup(flags.Data, b.File); err != nil {
 		return err
 	}
 	fmt.Println("Copied the shop to", b.File)

@@ -26,7 +26,7 @@ type Lab struct {
 }
 
 // Run fails if the shop's own scheme is not ok everywhere.
-func (l *Lab) Run(ctx context.Context, common *Common) error {
+func (l *Lab) Run(ctx context.Context, flags *DataFlags) error {
 	schemes, err := pick("scheme", checkout.Schemes(), func(s *checkout.Scheme) string { return s.Name }, l.Scheme)
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func (l *Lab) Run(ctx context.Context, common *Common) error {
 	if err != nil {
 		return err
 	}
-	redis, err := common.redis()
+	redis, err := flags.redis()
 	if err != nil {
 		return err
 	}

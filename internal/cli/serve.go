@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"runtime"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -27,15 +26,11 @@ type Serve struct {
 }
 
 // Run serves until ctx ends.
-func (s *Serve) Run(ctx context.Context, common *Common) (err error) {
-	settings, err := s.settings(common)
+func (s *Serve) Run(ctx context.Context, flags *DataFlags) (err error) {
+	settings, err := s.settings(flags)
 	if err != nil {
 		return err
 	}
-	// The shop's live heap is small, so Go would collect many times a second under load. These
-	// bytes space the collections out; never touched, they take no memory themselves.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
-
 	// Both ports are taken first, so that a busy one leaves no new database behind.
 	listener, err := app.Listen("--addr", s.Addr)
 	if err != nil {
@@ -48,7 +43,7 @@ func (s *Serve) Run(ctx context.Context, common *Common) (err error) {
 		}
 		settings.Metrics = app.NewMetrics()
 	}
-	if s.labOn(listener, common) {
+	if s.labOn(listener, flags) {
 		settings.Lab = app.NewLab(settings.Redis, nil)
 		context.AfterFunc(ctx, settings.Lab.CloseBenches) // a request that a tester holds must not hold up the stop
 		defer func() { err = errors.Join(err, settings.Lab.Close()) }()
@@ -58,7 +53,7 @@ func (s *Serve) Run(ctx context.Context, common *Common) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, shop.Close()) }()
-	passwordHere, err := app.MakeFirstStaff(ctx, shop.Store, common.Data)
+	passwordHere, err := app.MakeFirstStaff(ctx, shop.Store, flags.Data)
 	if err != nil {
 		return err
 	}
@@ -68,29 +63,29 @@ func (s *Serve) Run(ctx context.Context, common *Common) (err error) {
 		fmt.Printf("  lab       http://%s/lab\n", listener.Addr())
 	}
 	if passwordHere {
-		fmt.Printf("  desk      sign in as %s; the password is in %s\n", models.FirstStaff, app.PasswordFile(common.Data))
+		fmt.Printf("  desk      sign in as %s; the password is in %s\n", models.FirstStaff, app.PasswordFile(flags.Data))
 	}
 	servers, running := errgroup.WithContext(ctx)
-	servers.Go(func() error { return app.Serve(running, listener, shop, common.log()) })
+	servers.Go(func() error { return app.Serve(running, listener, shop, flags.log()) })
 	if metrics != nil {
 		fmt.Printf("  metrics   http://%s/metrics\n", metrics.Addr())
-		servers.Go(func() error { return app.Serve(running, metrics, settings.Metrics, common.log()) })
+		servers.Go(func() error { return app.Serve(running, metrics, settings.Metrics, flags.log()) })
 	}
 	return servers.Wait()
 }
 
-func (s *Serve) labOn(listener net.Listener, common *Common) bool {
+func (s *Serve) labOn(listener net.Listener, flags *DataFlags) bool {
 	if s.Lab != nil {
 		return *s.Lab
 	}
-	return listener.Addr().(*net.TCPAddr).IP.IsLoopback() && common.DatabaseURL == "" && len(s.TrustedProxies) == 0
+	return listener.Addr().(*net.TCPAddr).IP.IsLoopback() && flags.DatabaseURL == "" && len(s.TrustedProxies) == 0
 }
 
-func (s *Serve) settings(common *Common) (settings app.Settings, err error) {
+func (s *Serve) settings(flags *DataFlags) (settings app.Settings, err error) {
 	if s.RateLimit < 0 {
 		return settings, errors.New("--rate-limit cannot be negative; 0 switches it off")
 	}
-	settings = app.Settings{Database: common.database(), Scheme: checkout.SchemeNamed(s.Scheme), RateLimit: s.RateLimit}
+	settings = app.Settings{Database: flags.database(), Scheme: checkout.SchemeNamed(s.Scheme), RateLimit: s.RateLimit}
 	for _, proxy := range s.TrustedProxies {
 		proxy = strings.TrimSpace(proxy)
 		if ip, err := netip.ParseAddr(proxy); err == nil {
@@ -102,6 +97,6 @@ func (s *Serve) settings(common *Common) (settings app.Settings, err error) {
 		}
 		settings.Proxies = append(settings.Proxies, network)
 	}
-	settings.Redis, err = common.redis()
+	settings.Redis, err = flags.redis()
 	return settings, err
 }

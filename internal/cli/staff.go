@@ -27,17 +27,17 @@ type member struct {
 }
 
 // Run prints a password alone on its line, so that a script can take it.
-func (s *Staff) Run(ctx context.Context, command *kong.Context, common *Common) (err error) {
+func (s *Staff) Run(ctx context.Context, command *kong.Context, flags *DataFlags) (err error) {
 	verb, typed := command.Selected().Name, s.Add.Email+s.Reset.Email+s.Remove.Email
 	email, cause := input.Email(typed)
 	if cause != "" && verb != "list" {
 		return fmt.Errorf("%q is not an e-mail address", typed)
 	}
 	// A mistyped folder must not become a second shop.
-	if _, err := os.Stat(filepath.Join(common.Data, models.FileName)); err != nil && common.DatabaseURL == "" {
-		return fmt.Errorf("there is no shop in %s; start it once, or name its folder with --data", common.Data)
+	if _, err := os.Stat(filepath.Join(flags.Data, models.FileName)); err != nil && flags.DatabaseURL == "" {
+		return fmt.Errorf("there is no shop in %s; start it once, or name its folder with --data", flags.Data)
 	}
-	store, err := models.Open(ctx, common.database())
+	store, err := models.Open(ctx, flags.database())
 	if err != nil {
 		return err
 	}
@@ -60,5 +60,5 @@ func (s *Staff) Run(ctx context.Context, command *kong.Context, common *Common) 
 	for _, line := range lines {
 		fmt.Println(line)
 	}
-	return app.ForgetPassword(common.Data, email)
+	return app.ForgetPassword(flags.Data, email)
 }

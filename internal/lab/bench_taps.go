@@ -76,7 +76,7 @@ func (b *Bench) Serve(w http.ResponseWriter, r *http.Request) (lost url.Values) 
 	reply := httptest.NewRecorder()
 	b.ServeHTTP(reply, r)
 	if form != nil {
-		b.change(func() { arrival.Outcome = cmp.Or(arrival.Outcome, "foreign") }) // it never reached a scheme
+		b.change(func() { arrival.Outcome = cmp.Or(arrival.Outcome, models.Foreign) }) // it never reached a scheme
 		if b.strikes(LoseResponse, arrival) {
 			return form
 		}

@@ -14,7 +14,7 @@ import (
 	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
-	"oneorder/internal/shoptest"
+	"oneorder/internal/testkit/shoptest"
 	"oneorder/views"
 )
 

@@ -149,7 +149,7 @@ func (p *player) react(ctx context.Context, r *request) error {
 		return p.start(ctx, again, openForm{r.page.Press("[name=again]"), r.form.browser})
 	}
 	p.seen = append(p.seen, ending{
-		told: cmp.Or(r.page.Outcome(), string(checkout.Unknown)), cause: string(r.report.Outcome) + "-" + string(r.report.Layer),
+		told: cmp.Or(r.page.Outcome(), string(models.Unknown)), cause: string(r.report.Outcome) + "-" + string(r.report.Layer),
 		resend: p.sent[r.form.Values.Encode()] > 1, onOrder: r.page.IsOrder(), namesOrder: r.page.Order() != "",
 	})
 	return nil

@@ -1,0 +1,195 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"oneorder/internal/sign"
+	"oneorder/internal/testkit/servers"
+	"oneorder/models"
+)
+
+// setup is what a trial runs against. The zero value is the shop with default settings, a real
+// Redis and an empty SQLite database.
+type setup struct {
+	program  program
+	redis    redisKind
+	scheme   string
+	postgres int  // instances on PostgreSQL
+	million  bool // orders are stored already
+	products int  // 12, if zero
+}
+
+type program string
+
+const (
+	shopProgram    program = "oneorder"
+	pureGoProgram  program = "oneorder CGO_ENABLED=0"
+	peerProgram    program = "./peer"
+	ceilingProgram program = "./ceiling"
+)
+
+type redisKind int
+
+const (
+	realRedis redisKind = iota
+	embeddedRedis
+	downRedis
+	hungRedis
+)
+
+// rig holds what trials share.
+type rig struct {
+	*servers.Group
+	ctx      context.Context
+	binaries map[program]string
+	people   people
+	million  string // a data folder to copy, once it is made
+}
+
+func newRig(ctx context.Context) (*rig, error) {
+	group, err := servers.NewGroup()
+	return &rig{Group: group, ctx: ctx, binaries: map[program]string{}}, err
+}
+
+func (r *rig) binary(p program) (binary string, err error) {
+	if r.binaries[p] == "" {
+		words := strings.Fields(string(p))
+		r.binaries[p], err = r.Build(words[0], words[1:]...)
+	}
+	return r.binaries[p], err
+}
+
+// target is a setup that is running, with new processes and a new database.
+type target struct {
+	setup
+	group     *servers.Group
+	instances []*servers.Process
+	data      string
+	people    *people
+	db        *sql.DB      // nil for the ceiling
+	signer    *sign.Signer // the shop's own, to make tokens and cookies without asking for each
+}
+
+func (r *rig) start(s setup) (t *target, err error) {
+	s.program, s.products = cmp.Or(s.program, shopProgram), cmp.Or(s.products, 12)
+	t = &target{setup: s, signer: sign.New(""), people: &r.people}
+	if t.group, err = servers.NewGroup(); err != nil {
+		return nil, err
+	}
+	t.data = filepath.Join(t.group.Dir, "data")
+	if err := t.start(r); err != nil {
+		return nil, errors.Join(err, t.close())
+	}
+	return t, nil
+}
+
+func (t *target) start(r *rig) error {
+	binary, err := r.binary(t.program)
+	if err != nil {
+		return err
+	}
+	if t.million {
+		if err := r.copyMillion(t.data); err != nil {
+			return err
+		}
+	}
+	flags, driver, source, err := t.startServers()
+	if err != nil {
+		return err
+	}
+	for range max(1, t.postgres) {
+		instance, err := t.group.Shop(binary, flags...)
+		if err != nil {
+			return err
+		}
+		t.instances = append(t.instances, instance)
+	}
+	if t.program == ceilingProgram {
+		return nil
+	}
+	if t.db, err = sql.Open(driver, source); err != nil {
+		return err
+	}
+	if t.program != peerProgram {
+		var key string
+		if err := t.db.QueryRow("SELECT signing_key FROM settings").Scan(&key); err != nil {
+			return err
+		}
+		t.signer = sign.New(key)
+	}
+	rows := []string{"('sold-out', 100, 0)"}
+	for n := range t.products {
+		rows = append(rows, fmt.Sprintf("('%s', %d, 1000000000)", sku(n), 500+n))
+	}
+	_, err = t.db.Exec("DELETE FROM products; INSERT INTO products (sku, price_cents, stock) VALUES " + strings.Join(rows, ", "))
+	return err
+}
+
+func (t *target) startServers() (flags []string, driver, source string, err error) {
+	if t.program == ceilingProgram {
+		return nil, "", "", nil
+	}
+	flags, driver, source = []string{"--data", t.data}, models.SQLiteDriver, filepath.Join(t.data, models.FileName)+"?_busy_timeout=7000"
+	if t.program != peerProgram {
+		flags = append(flags, "--rate-limit", "0", "--scheme", cmp.Or(t.scheme, "layered"))
+	}
+	if t.postgres > 0 {
+		pg, err := t.group.Postgres()
+		if err != nil {
+			return nil, "", "", err
+		}
+		if source, err = pg.NewDatabase(); err != nil {
+			return nil, "", "", err
+		}
+		flags, driver = append(flags, "--database-url", source), "pgx"
+	}
+	if t.redis == embeddedRedis {
+		return flags, driver, source, nil
+	}
+	redis, err := t.group.Redis()
+	if err != nil {
+		return nil, "", "", err
+	}
+	switch t.redis {
+	case downRedis:
+		redis.Nodes[0].Stop(syscall.SIGKILL)
+	case hungRedis:
+		redis.Nodes[0].Signal(syscall.SIGSTOP)
+	}
+	return append(flags, "--redis-url", redis.URL), driver, source, nil
+}
+
+func (t *target) count(query string) (n int, err error) {
+	if t.db != nil {
+		err = t.db.QueryRow(query).Scan(&n)
+	}
+	return n, err
+}
+
+func (t *target) close() error {
+	if t.db != nil {
+		_ = t.db.Close() // its files go next
+	}
+	return t.group.Close()
+}
+
+// awaitDesk fails if the desk has fallen more than five seconds behind.
+func (t *target) awaitDesk() error {
+	if t.program == peerProgram {
+		return nil
+	}
+	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if unchecked, err := t.count("SELECT count(*) FROM orders WHERE id > (SELECT checked_up_to FROM settings)"); err != nil || unchecked == 0 {
+			return err
+		}
+	}
+	return errors.New("the desk has not checked every order after 5 s")
+}
