@@ -9,6 +9,7 @@ import (
 
 	"oneorder/internal/input"
 	"oneorder/models"
+	"oneorder/models/accounts"
 	"oneorder/views"
 )
 
@@ -31,14 +32,14 @@ func signIn(v *visit) error {
 	return v.enter(accountForm(v, false), account, err)
 }
 
-func (s *server) authenticate(c echo.Context, typedEmail, password string) (models.Account, error) {
+func (s *server) authenticate(c echo.Context, typedEmail, password string) (accounts.Account, error) {
 	email, _ := input.Email(typedEmail)
 	forgive, err := s.signIns.signIn(client(c), email)
 	if err != nil {
-		return models.Account{}, err
+		return accounts.Account{}, err
 	}
-	account, err := s.Store.Authenticate(c.Request().Context(), typedEmail, password)
-	if !errors.Is(err, models.ErrWrongPassword) {
+	account, err := s.Accounts.Authenticate(c.Request().Context(), typedEmail, password)
+	if !errors.Is(err, accounts.ErrWrongPassword) {
 		forgive()
 	}
 	return account, err
@@ -49,13 +50,13 @@ func signUp(v *visit) error {
 	email, cause := input.Email(form.Email)
 	form.Problems.Add("email", cause, input.MaxEmail)
 	password := input.Trim(v.form.Get("password"))
-	form.Problems.Optional("password", password, models.MaxPassword)
-	if utf8.RuneCountInString(password) < models.MinPassword {
-		form.Problems.Add("password", input.TooShort, models.MinPassword)
+	form.Problems.Optional("password", password, accounts.MaxPassword)
+	if utf8.RuneCountInString(password) < accounts.MinPassword {
+		form.Problems.Add("password", input.TooShort, accounts.MinPassword)
 	}
 	if form.Problems == nil {
 		account, err := v.register(email, password)
-		if !errors.Is(err, models.ErrEmailTaken) {
+		if !errors.Is(err, accounts.ErrEmailTaken) {
 			return v.enter(form, account, err)
 		}
 		form.Problems.Add("email", input.Taken, 0)
@@ -64,13 +65,13 @@ func signUp(v *visit) error {
 }
 
 // register lets a form that is sent twice succeed twice, by trying it as a sign-in, under those limits.
-func (v *visit) register(email, password string) (models.Account, error) {
+func (v *visit) register(email, password string) (accounts.Account, error) {
 	if err := v.signIns.signUp(client(v.c)); err != nil {
-		return models.Account{}, err
+		return accounts.Account{}, err
 	}
-	account, err := v.Store.SignUp(v.ctx, email, password)
-	if errors.Is(err, models.ErrEmailTaken) {
-		if account, err := v.authenticate(v.c, email, password); !errors.Is(err, models.ErrWrongPassword) {
+	account, err := v.Accounts.SignUp(v.ctx, email, password)
+	if errors.Is(err, accounts.ErrEmailTaken) {
+		if account, err := v.authenticate(v.c, email, password); !errors.Is(err, accounts.ErrWrongPassword) {
 			return account, err
 		}
 	}
@@ -79,10 +80,10 @@ func (v *visit) register(email, password string) (models.Account, error) {
 
 // enter signs the browser in, or shows the form again with the error. The guest's cart and orders
 // join the account with the next request: see adoptGuest.
-func (v *visit) enter(form views.AccountForm, account models.Account, err error) error {
+func (v *visit) enter(form views.AccountForm, account accounts.Account, err error) error {
 	var token string
 	if err == nil {
-		token, err = v.Store.StartSignIn(v.ctx, account)
+		token, err = v.Accounts.StartSignIn(v.ctx, account)
 	}
 	if err != nil {
 		f := v.fail(v.c, err)
@@ -110,7 +111,7 @@ func signOut(v *visit) error {
 		if err := v.changeCart(func(cart *models.Cart) { cart.Typing = models.Typing{} }); err != nil {
 			return err
 		}
-		if err := v.Store.EndSignIn(v.ctx, v.cookie(signInCookie)); err != nil {
+		if err := v.Accounts.EndSignIn(v.ctx, v.cookie(signInCookie)); err != nil {
 			return err
 		}
 	}

@@ -120,9 +120,9 @@ func TestGuessingIsLimitedOnEveryWayIn(t *testing.T) {
 func TestAResetARemovalOrThirtyDaysEndsASignIn(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
 		reset, removed, other := shop.Staff("a@example.com"), shop.Staff("b@example.com"), shop.Staff("c@example.com")
-		password, err := shop.Store.ResetStaff(t.Context(), "a@example.com")
+		password, err := shop.Accounts.ResetStaff(t.Context(), "a@example.com")
 		require.NoError(t, err)
-		require.NoError(t, shop.Store.RemoveStaff(t.Context(), "b@example.com"))
+		require.NoError(t, shop.Accounts.RemoveStaff(t.Context(), "b@example.com"))
 
 		assert.Equal(t, "/signin", reset.Get("/desk").Path)
 		assert.Equal(t, "/signin", removed.Get("/desk").Path)

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"oneorder/models"
+	"oneorder/models/accounts"
 )
 
 // bearer adapts an API handler that needs a customer. A guest's token is signed and stored
@@ -20,7 +21,7 @@ func (s *server) bearer(handle func(echo.Context, models.Customer) error) echo.H
 		if fields, ok := s.signer.Open("token", token, 1); ok {
 			return handle(c, models.Customer{ID: models.ShopperID(fields[0])})
 		}
-		account, err := s.Store.SignedIn(c.Request().Context(), token)
+		account, err := s.Accounts.SignedIn(c.Request().Context(), token)
 		if err != nil {
 			return err
 		} else if account.ID == "" {
@@ -45,13 +46,13 @@ func (s *server) apiToken(c echo.Context) error {
 	case credentials.Email == nil && credentials.Password == nil:
 		reply.Token = s.signer.Seal("token", string(models.NewShopperID(s.Clock.Now())))
 	case credentials.Email == nil || credentials.Password == nil:
-		return models.ErrWrongPassword
+		return accounts.ErrWrongPassword
 	default:
 		account, err := s.authenticate(c, *credentials.Email, *credentials.Password)
 		if err != nil {
 			return err
 		}
-		if reply.Token, err = s.Store.StartSignIn(c.Request().Context(), account); err != nil {
+		if reply.Token, err = s.Accounts.StartSignIn(c.Request().Context(), account); err != nil {
 			return err
 		}
 	}

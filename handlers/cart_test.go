@@ -172,7 +172,7 @@ func TestAnIdleCartExpiresAndItsIDIsNotUsedAgain(t *testing.T) {
 		shop.Jump(models.CartLifetime - time.Hour)
 		active.Fill("lamp")
 		shop.Jump(2 * time.Hour)
-		require.NoError(t, shop.Store.ExpireCarts(t.Context()))
+		require.NoError(t, shop.Store.Tidy(t.Context()))
 		assert.Len(t, inCart(active), 2)
 
 		page := idle.Submit(form)

@@ -8,6 +8,7 @@ import (
 
 	"oneorder/internal/checkout"
 	"oneorder/models"
+	"oneorder/models/desk"
 	"oneorder/views"
 )
 
@@ -40,7 +41,7 @@ func (v *visit) keepFirstOrder(form *checkoutForm) error {
 		return v.offerCheckout(http.StatusConflict, form)
 	}
 	if declined {
-		v.Store.Count(models.TallyKeptFirst, first.Lines.TotalCents())
+		v.Desk.Count(desk.TallyKeptFirst, first.Lines.TotalCents())
 	}
 	return v.showNews(views.News{Kind: views.KeptFirst, Order: first.ID})
 }

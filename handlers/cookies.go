@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"oneorder/models"
+	"oneorder/models/accounts"
 )
 
 type cookie string
@@ -26,7 +27,7 @@ func (name cookie) lifetime() time.Duration {
 	case seenCookie:
 		return models.LookAlikeWindow
 	case signInCookie:
-		return models.SignInLifetime
+		return accounts.SignInLifetime
 	}
 	return 400 * 24 * time.Hour // the most that browsers allow
 }

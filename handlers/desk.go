@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"oneorder/models"
+	"oneorder/models/desk"
 	"oneorder/views"
 )
 
@@ -44,11 +45,11 @@ func refusal(err error) (failure, error) {
 }
 
 func showDesk(v *visit) error {
-	overview, err := v.Store.Overview(v.ctx)
+	overview, err := v.Desk.Overview(v.ctx)
 	if err != nil {
 		return err
 	}
-	queue, more, err := v.Store.Queue(v.ctx, v.pageNumber())
+	queue, more, err := v.Desk.Queue(v.ctx, v.pageNumber())
 	if err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func caseID(c echo.Context) models.CaseID {
 func showCase(v *visit) error { return v.drawCase(failure{status: http.StatusOK}) }
 
 func (v *visit) drawCase(f failure) error {
-	file, err := v.Store.CaseFile(v.ctx, caseID(v.c), v.pageNumber())
+	file, err := v.Desk.CaseFile(v.ctx, caseID(v.c), v.pageNumber())
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (v *visit) drawCase(f failure) error {
 	}
 	page := views.CasePage{CaseFile: file, Catalogue: catalogue, Number: v.pageNumber(), Refusal: f.code}
 	if file.Verdict != "" {
-		if queue, _, err := v.Store.Queue(v.ctx, 0); err != nil {
+		if queue, _, err := v.Desk.Queue(v.ctx, 0); err != nil {
 			return err
 		} else if len(queue) > 0 {
 			page.Next = queue[0].ID
@@ -92,13 +93,13 @@ func orderIDs(fields []string) (ids []models.OrderID) {
 	return ids
 }
 
-func decideCase(v *visit) error {
-	ruling := models.Ruling{Case: caseID(v.c), KeepAll: v.form.Has("distinct"), By: v.agent()}
-	ruling.Version, _ = strconv.Atoi(v.form.Get("version"))
-	ruling.Keep, ruling.Shown = orderIDs(v.form["keep"]), orderIDs(v.form["shown"])
-	err := v.Store.Decide(v.ctx, ruling)
+func resolveCase(v *visit) error {
+	resolution := desk.Resolution{Case: caseID(v.c), KeepAll: v.form.Has("distinct"), By: v.agent()}
+	resolution.Version, _ = strconv.Atoi(v.form.Get("version"))
+	resolution.Keep, resolution.Shown = orderIDs(v.form["keep"]), orderIDs(v.form["shown"])
+	err := v.Desk.Resolve(v.ctx, resolution)
 	if err == nil {
-		return v.redirect(views.CasePath(ruling.Case))
+		return v.redirect(views.CasePath(resolution.Case))
 	}
 	f, err := refusal(err)
 	if err != nil {

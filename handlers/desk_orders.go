@@ -7,25 +7,26 @@ import (
 	"oneorder/internal/checkout"
 	"oneorder/internal/input"
 	"oneorder/models"
+	"oneorder/models/desk"
 	"oneorder/views"
 )
 
 func searchOrders(v *visit) (err error) {
-	found := views.OrderSearch{Query: input.Trim(v.c.QueryParam("q")), List: models.List(v.c.QueryParam("list"))}
+	found := views.OrderSearch{Query: input.Trim(v.c.QueryParam("q")), List: desk.List(v.c.QueryParam("list"))}
 	found.Shipped, _ = models.ParseNumber(v.c.QueryParam("shipped"))
 	status := http.StatusOK
 	switch found.Problems.Optional("q", found.Query, checkout.MaxName); {
 	case found.Problems != nil:
 		status = http.StatusUnprocessableEntity
 	case found.Query != "":
-		found.OrderPage, err = v.Store.Search(v.ctx, found.Query, before(v.c))
+		found.OrderPage, err = v.Desk.Search(v.ctx, found.Query, before(v.c))
 	default:
-		found.OrderPage, err = v.Store.ListOrders(v.ctx, found.List, before(v.c))
+		found.OrderPage, err = v.Desk.ListOrders(v.ctx, found.List, before(v.c))
 	}
 	if err != nil {
 		return err
 	}
-	if found.Holds, err = v.Store.Holds(v.ctx, found.Orders...); err != nil {
+	if found.Holds, err = v.Desk.Holds(v.ctx, found.Orders...); err != nil {
 		return err
 	}
 	return v.render(status, views.DeskOrders(v.view, found))
@@ -38,13 +39,13 @@ func (v *visit) drawDeskOrder(f failure) (err error) {
 	if file.Order, err = v.Store.Order(v.ctx, orderID(v.c)); err != nil {
 		return err
 	}
-	if file.History, err = v.Store.History(v.ctx, file.Order); err != nil {
+	if file.History, err = v.Desk.History(v.ctx, file.Order); err != nil {
 		return err
 	}
 	if file.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
-	holds, err := v.Store.Holds(v.ctx, file.Order)
+	holds, err := v.Desk.Holds(v.ctx, file.Order)
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func advanceOrder(step func(context.Context, models.OrderID, models.Actor) error
 	return func(v *visit) error {
 		next := views.DeskOrderPath(orderID(v.c))
 		if v.form.Has("from_list") {
-			next = "/desk/orders?list=" + string(models.ToShip) + "&shipped=" + orderID(v.c).Number()
+			next = "/desk/orders?list=" + string(desk.ToShip) + "&shipped=" + orderID(v.c).Number()
 		}
 		return v.afterOrderAction(step(v.ctx, orderID(v.c), v.agent()), next)
 	}
@@ -73,7 +74,7 @@ func advanceOrder(step func(context.Context, models.OrderID, models.Actor) error
 
 func linkOrders(v *visit) error {
 	other, _ := models.ParseNumber(v.form.Get("other"))
-	id, err := v.Store.Link(v.ctx, orderID(v.c), other, v.agent())
+	id, err := v.Desk.Link(v.ctx, orderID(v.c), other, v.agent())
 	return v.afterOrderAction(err, views.CasePath(id))
 }
 

@@ -187,7 +187,7 @@ func TestTheOverviewCountsWhatHappened(t *testing.T) {
 		form := b.Fill("lamp")
 		b.Place(form)
 		b.Submit(form)
-		require.NoError(t, shop.Store.StoreTallies(t.Context()))
+		require.NoError(t, shop.Desk.StoreTallies(t.Context()))
 		b.Submit(form)
 		shop.DropKeys("*")
 		b.Submit(form)

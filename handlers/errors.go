@@ -12,6 +12,8 @@ import (
 	"oneorder/internal/batch"
 	"oneorder/internal/lab"
 	"oneorder/models"
+	"oneorder/models/accounts"
+	"oneorder/models/desk"
 	"oneorder/views"
 )
 
@@ -49,7 +51,7 @@ func failureOf(err error) (f failure, expected bool) {
 		{errTooManyLines, failure{http.StatusUnprocessableEntity, "too-many-lines", 0}},
 		{errMalformed, failure{http.StatusBadRequest, "malformed", 0}},
 		{errNoToken, failure{http.StatusUnauthorized, "unauthorized", 0}},
-		{models.ErrWrongPassword, failure{http.StatusUnauthorized, "wrong-password", 0}},
+		{accounts.ErrWrongPassword, failure{http.StatusUnauthorized, "wrong-password", 0}},
 		{errCrossOrigin, failure{http.StatusForbidden, "cross-origin", 0}},
 		{errNotStaff, failure{http.StatusForbidden, "not-staff", 0}},
 		{models.ErrNotFound, failure{http.StatusNotFound, "not-found", 0}},
@@ -57,14 +59,15 @@ func failureOf(err error) (f failure, expected bool) {
 		{echo.ErrMethodNotAllowed, failure{http.StatusMethodNotAllowed, "wrong-method", 0}},
 		{models.ErrShipped, failure{http.StatusConflict, "shipped", 0}},
 		{models.ErrCancelled, failure{http.StatusConflict, "cancelled", 0}},
-		{models.ErrUnchecked, failure{http.StatusConflict, "unchecked", 0}},
-		{models.ErrHeld, failure{http.StatusConflict, "held", 0}},
+		{desk.ErrUnchecked, failure{http.StatusConflict, "unchecked", 0}},
+		{desk.ErrHeld, failure{http.StatusConflict, "held", 0}},
 		{models.ErrNotDue, failure{http.StatusConflict, "not-due", 0}},
+		{models.ErrNotAllowed, failure{http.StatusConflict, "not-allowed", 0}},
 		{models.ErrStale, failure{http.StatusConflict, "stale", 0}},
 		{models.ErrSoldMeanwhile, failure{http.StatusConflict, "sold-meanwhile", 0}},
 		{models.ErrCatalogueFull, failure{http.StatusConflict, "catalogue-full", 0}},
-		{models.ErrKeepsNone, failure{http.StatusUnprocessableEntity, "keeps-none", 0}},
-		{models.ErrCannotLink, failure{http.StatusUnprocessableEntity, "cannot-link", 0}},
+		{desk.ErrKeepsNone, failure{http.StatusUnprocessableEntity, "keeps-none", 0}},
+		{desk.ErrCannotLink, failure{http.StatusUnprocessableEntity, "cannot-link", 0}},
 		{lab.ErrNoBench, failure{http.StatusNotFound, "no-bench", 0}},
 		{lab.ErrFull, failure{http.StatusServiceUnavailable, "lab-full", 30}},
 		{lab.ErrNoRedis, failure{http.StatusServiceUnavailable, "lab-no-redis", 5}},

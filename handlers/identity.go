@@ -12,7 +12,7 @@ func (v *visit) identify() (err error) {
 		v.guest = models.ShopperID(fields[0])
 	}
 	if token := v.cookie(signInCookie); token != "" {
-		if v.account, err = v.Store.SignedIn(v.ctx, token); err != nil {
+		if v.account, err = v.Accounts.SignedIn(v.ctx, token); err != nil {
 			return err
 		}
 	}

@@ -14,8 +14,8 @@ func healthy(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }
 
 // ready does not ask Redis, for the shop sells without it.
 func (s *server) ready(c echo.Context) error {
-	if err := s.Store.Ping(c.Request().Context()); err != nil {
-		return c.String(s.fail(c, err).status, "the database does not answer\n")
+	if err := s.Store.Ready(); err != nil {
+		return c.String(s.fail(c, err).status, "the database cannot store an order\n")
 	}
 	return healthy(c)
 }

@@ -100,7 +100,7 @@ func cancelOrder(v *visit) error {
 	if err != nil {
 		return err
 	}
-	err = v.Store.Cancel(v.ctx, order.ID, models.ByShopper)
+	err = v.Orders.Cancel(v.ctx, order.ID, models.ByShopper)
 	if errors.Is(err, models.ErrShipped) {
 		return v.drawOrder(http.StatusConflict, views.OrderDetails{TooLate: true})
 	} else if err != nil {

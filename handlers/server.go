@@ -14,13 +14,19 @@ import (
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
 	"oneorder/internal/lab"
+	"oneorder/internal/orders"
 	"oneorder/internal/sign"
 	"oneorder/models"
+	"oneorder/models/accounts"
+	"oneorder/models/desk"
 )
 
 // Shop is what the handlers of one shop work with.
 type Shop struct {
 	Store    *models.Store
+	Orders   orders.Orders
+	Desk     *desk.Desk
+	Accounts *accounts.Accounts
 	Checkout *checkout.Checkout
 	Clock    clock.Clock
 	Log      *slog.Logger

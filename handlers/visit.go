@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"oneorder/models"
+	"oneorder/models/accounts"
 	"oneorder/views"
 )
 
@@ -24,7 +25,7 @@ type visit struct {
 	view    views.Page
 	form    url.Values // the body of a POST, never the query string
 	guest   models.ShopperID
-	account models.Account // empty unless signed in
+	account accounts.Account // empty unless signed in
 	cart    models.Cart
 }
 

@@ -81,12 +81,14 @@ type Typing struct {
 }
 
 // Value stores the typing as JSON, or as nothing if there is none.
-func (t Typing) Value() (driver.Value, error) {
+func (t Typing) Value() (driver.Value, error) { return t.stored(), nil }
+
+func (t Typing) stored() string {
 	if t == (Typing{}) {
-		return "", nil
+		return ""
 	}
-	text, err := json.Marshal(t)
-	return string(text), err
+	text, _ := json.Marshal(t) // strings and a number cannot fail
+	return string(text)
 }
 
 // Scan reverses Value.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"oneorder/models/db"
+
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 )
@@ -12,24 +14,16 @@ import (
 const CartLifetime = 90 * 24 * time.Hour
 
 // Cart returns a customer's cart, or a new one.
-func (s *Store) Cart(ctx context.Context, owner ShopperID) (cart Cart, err error) {
-	err = s.read(ctx, func(db *gorm.DB) error {
-		cart, err = cartOf(db, owner)
-		return err
-	})
-	return cart, err
+func (s *Store) Cart(ctx context.Context, owner ShopperID) (Cart, error) {
+	return db.Get(ctx, s.DB, "reading a cart", func(q *gorm.DB) (Cart, error) { return cartOf(q, owner) })
 }
 
-func cartOf(db *gorm.DB, owner ShopperID) (Cart, error) {
-	cart := NewCart(owner)
-	err := eachRow(db.Raw("SELECT "+cartColumns+" FROM carts WHERE owner = ?", string(owner)), func() {}, cart.fields()...)
+func cartOf(q *gorm.DB, owner ShopperID) (cart Cart, err error) {
+	err = q.Find(&cart, "owner = ?", owner).Error
+	if cart.Owner == "" {
+		return NewCart(owner), err
+	}
 	return cart, err
-}
-
-const cartColumns = "owner, id, shopper, lines, typing, presses, last_order, changed_at"
-
-func (c *Cart) fields() []any {
-	return []any{&c.Owner, &c.ID, &c.Shopper, &c.Lines, &c.Typing, &c.Presses, &c.LastOrder, &c.ChangedAt}
 }
 
 // ChangeCart applies a change to the cart as it is stored, so two changes that overlap both count.
@@ -40,33 +34,11 @@ func (s *Store) ChangeCart(_ context.Context, owner ShopperID, change func(*Cart
 	return job.cart, err
 }
 
-// AdoptGuest links a guest to an account, which brings the guest's orders along, and moves the guest's
-// cart into the account's. A guest is linked only to the first account that adopts it.
-func (s *Store) AdoptGuest(ctx context.Context, account, guest ShopperID) error {
-	return s.write(ctx, func(tx *gorm.DB) error {
-		link := GuestLink{GuestID: guest}
-		if err := tx.Attrs(GuestLink{AccountID: account}).FirstOrCreate(&link).Error; err != nil {
-			return err
-		}
-		cart, err := cartOf(tx, guest)
-		if err != nil || cart.ChangedAt == 0 {
-			return err
-		}
-		if link.AccountID != account { // this account cannot order under that guest's ID
-			cart.ID, cart.Shopper = NewRequestID(), account
-		}
-		if err := tx.Delete(&cart).Error; err != nil {
-			return err
-		}
-		return s.mergeCart(tx, account, cart)
-	})
-}
-
 // ImportCart merges a cart that was kept in a cookie into the owner's, unless the cookie with this ID
 // has been imported before.
 func (s *Store) ImportCart(ctx context.Context, owner ShopperID, cookieID string, cart Cart) error {
 	type cartImport struct{ CartID string }
-	return s.write(ctx, func(tx *gorm.DB) error {
+	return s.DB.Write(ctx, "importing a cart", func(tx *gorm.DB) error {
 		first := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&cartImport{cookieID})
 		if first.Error != nil || first.RowsAffected == 0 {
 			return first.Error
@@ -81,14 +53,11 @@ func (s *Store) mergeCart(tx *gorm.DB, owner ShopperID, other Cart) error {
 		return err
 	}
 	cart.absorb(other)
-	cart.ChangedAt = s.now()
+	cart.ChangedAt = s.Now()
 	return tx.Save(&cart).Error
 }
 
-// ExpireCarts deletes idle carts, a bounded number at a time so that no order waits long behind it.
-func (s *Store) ExpireCarts(ctx context.Context) error {
-	return s.write(ctx, func(tx *gorm.DB) error {
-		idle := tx.Model(Cart{}).Select("owner").Where("changed_at < ?", s.now().add(-CartLifetime)).Limit(10_000)
-		return tx.Where("owner IN (?)", idle).Delete(Cart{}).Error
-	})
+func (s *Store) expireCarts(tx *gorm.DB) error {
+	idle := tx.Model(&Cart{}).Select("owner").Where("changed_at < ?", s.Now().Add(-CartLifetime)).Limit(10_000)
+	return tx.Where("owner IN (?)", idle).Delete(&Cart{}).Error
 }

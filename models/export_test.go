@@ -1,16 +1,19 @@
 package models
 
-import "context"
+import (
+	"context"
+	"database/sql"
+)
 
-// MigrateAgain runs a migration that changes only rows, as if the database had never had it.
-func (s *Store) MigrateAgain(ctx context.Context, version int64) error {
-	provider, err := s.migrator()
+// Respell runs migration 5 again, which changes only rows.
+func (s *Store) Respell(ctx context.Context, pool *sql.DB) error {
+	tx, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
-	if _, err := provider.ApplyVersion(ctx, version, false); err != nil {
+	defer tx.Rollback() //nolint:errcheck // it fails after the commit
+	if err := s.respell(ctx, tx); err != nil {
 		return err
 	}
-	_, err = provider.ApplyVersion(ctx, version, true)
-	return err
+	return tx.Commit()
 }

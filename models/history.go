@@ -1,10 +1,6 @@
 package models
 
 import (
-	"cmp"
-	"context"
-	"slices"
-
 	"gorm.io/gorm"
 )
 
@@ -34,6 +30,9 @@ const (
 	ActionReturned  Action = "returned"
 )
 
+// CaseID is the number by which staff know a case at the desk.
+type CaseID int64
+
 // OrderEvent is one line of an order's history.
 type OrderEvent struct {
 	ID      int64
@@ -44,23 +43,12 @@ type OrderEvent struct {
 	CaseID  CaseID
 }
 
-// History lists what happened to an order, oldest first. Being placed and being flagged are read
-// from the order and its cases, so that neither costs a row.
-func (s *Store) History(ctx context.Context, o Order) ([]OrderEvent, error) {
-	events := []OrderEvent{{At: o.PlacedAt, Actor: ByShopper, Action: ActionPlaced}}
-	err := s.read(ctx, func(db *gorm.DB) error {
-		var stored []OrderEvent
-		if err := db.Where("order_id = ?", o.ID).Order("id").Find(&stored).Error; err != nil {
-			return err
-		}
-		var cases []Case
-		err := db.Where("id IN (SELECT case_id FROM case_orders WHERE order_id = ? AND NOT by_hand)", o.ID).Find(&cases).Error
-		for _, c := range cases {
-			events = append(events, OrderEvent{At: max(c.OpenedAt, o.PlacedAt), Actor: ByChecker, Action: ActionFlagged, CaseID: c.ID})
-		}
-		events = append(events, stored...)
-		return err
-	})
-	slices.SortStableFunc(events, func(a, b OrderEvent) int { return cmp.Compare(a.At, b.At) })
-	return events, err
+// Record adds the event to the history of each order.
+func Record(tx *gorm.DB, event OrderEvent, ids ...OrderID) error {
+	events := make([]OrderEvent, len(ids))
+	for i, id := range ids {
+		event.OrderID = id
+		events[i] = event
+	}
+	return tx.CreateInBatches(events, 500).Error
 }

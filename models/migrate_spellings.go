@@ -10,7 +10,7 @@ import (
 // loose fingerprint, and "。" as a dot in an e-mail address. It has SQL of its own, because the
 // store's queries are written for the newest tables, which later migrations may not have made yet.
 func (s *Store) respell(ctx context.Context, tx *sql.Tx) error {
-	if err := renewFingerprints(ctx, tx, s.now()); err != nil {
+	if err := renewFingerprints(ctx, tx, s.Now()); err != nil {
 		return fmt.Errorf("renewing fingerprints: %w", err)
 	}
 	if err := respellEmails(ctx, tx); err != nil {
@@ -27,7 +27,7 @@ func renewFingerprints(ctx context.Context, tx *sql.Tx, now Time) error {
 	if err := tx.QueryRowContext(ctx, "SELECT coalesce(max(placed_at), 0) FROM orders").Scan(&newest); err != nil {
 		return err
 	}
-	since := min(now, newest).add(-LookAlikeWindow)
+	since := min(now, newest).Add(-LookAlikeWindow)
 	err := tx.QueryRowContext(ctx, "SELECT coalesce(min(id), 0), coalesce(max(id), 0) FROM orders WHERE placed_at >= $1",
 		int64(since)).Scan(&first, &last)
 	if err != nil {

@@ -87,13 +87,12 @@ func (s *Store) LastCatalogue() *Catalogue {
 
 func (s *Store) readCatalogue(waiting []*browsing) {
 	c := &Catalogue{bySKU: map[string]int{}}
-	err := s.read(context.Background(), func(db *gorm.DB) error {
-		var p Product
-		return eachRow(db.Raw(`SELECT sku, name, name_zh, price_cents, stock, version, edited_by
-			FROM products ORDER BY position, sku`),
-			func() { c.bySKU[p.SKU], c.Products = len(c.Products), append(c.Products, p) },
-			&p.SKU, &p.Name, &p.NameZh, &p.PriceCents, &p.Stock, &p.Version, &p.EditedBy)
+	err := s.DB.Read(context.Background(), "reading the catalogue", func(q *gorm.DB) error {
+		return q.Order("position, sku").Find(&c.Products).Error
 	})
+	for i, product := range c.Products {
+		c.bySKU[product.SKU] = i
+	}
 	if err == nil {
 		s.catalogue.Store(c)
 	}

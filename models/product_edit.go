@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"gorm.io/gorm"
 )
@@ -20,6 +21,7 @@ const (
 var (
 	ErrSKUTaken      = errors.New("a product with this SKU exists already")
 	ErrCatalogueFull = errors.New("the catalogue is full")
+	ErrStale         = errors.New("someone else changed this since the page was shown")
 	ErrSoldMeanwhile = errors.New("sales since the page was shown leave fewer units than this would remove")
 )
 
@@ -32,19 +34,20 @@ func (p Product) sameEdit(other Product) bool {
 // AddProduct puts a product at the end of the catalogue. The same one sent again does nothing.
 func (s *Store) AddProduct(ctx context.Context, p Product) error {
 	p.LastChange = p.Stock
-	return s.write(ctx, func(tx *gorm.DB) error {
+	return s.DB.Write(ctx, "adding a product", func(tx *gorm.DB) error {
 		var stored Product
 		if err := tx.Limit(1).Find(&stored, "sku = ?", p.SKU).Error; err != nil || stored.sameEdit(p) {
 			return err
 		} else if stored.SKU != "" {
 			return ErrSKUTaken
 		}
-		var count int
-		if err := tx.Raw("SELECT count(*), coalesce(max(position), 0) + 1 FROM products").Row().Scan(&count, &p.Position); err != nil {
+		var positions []int
+		if err := tx.Model(&Product{}).Pluck("position", &positions).Error; err != nil {
 			return err
-		} else if count >= MaxProducts {
+		} else if len(positions) >= MaxProducts {
 			return ErrCatalogueFull
 		}
+		p.Position = slices.Max(append(positions, 0)) + 1
 		return tx.Create(&p).Error
 	})
 }
@@ -53,7 +56,7 @@ func (s *Store) AddProduct(ctx context.Context, p Product) error {
 // by the difference that the agent made, so sales since then stay sold.
 func (s *Store) EditProduct(ctx context.Context, p Product, shownStock int) error {
 	p.LastChange = p.Stock - shownStock
-	return s.write(ctx, func(tx *gorm.DB) error {
+	return s.DB.Write(ctx, "editing a product", func(tx *gorm.DB) error {
 		var stored Product
 		switch err := tx.Take(&stored, "sku = ?", p.SKU).Error; {
 		case err != nil:

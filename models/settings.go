@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"crypto/rand"
 	mathrand "math/rand/v2"
 	"strings"
@@ -32,22 +33,33 @@ func (s *Store) setUp(tx *gorm.DB) error {
 		return tx.Create(&s.Settings).Error
 	}
 	// Orders placed after a backup are not in it, yet shoppers hold their numbers. Skip far past them.
-	last, err := s.lastOrderID(tx)
-	if err != nil {
+	var last Order
+	if err := tx.Select("id").Order("id DESC").Limit(1).Find(&last).Error; err != nil {
 		return err
 	}
-	s.Settings.OrderIDFloor = last + 100_000_000 + mathrand.N[OrderID](900_000_000)
+	s.Settings.OrderIDFloor = max(last.ID, s.Settings.OrderIDFloor) + 100_000_000 + mathrand.N[OrderID](900_000_000)
 	return tx.Save(&s.Settings).Error
 }
 
-func (s *Store) lastOrderID(db *gorm.DB) (OrderID, error) {
-	var last OrderID
-	err := db.Raw("SELECT coalesce(max(id), 0) FROM orders").Row().Scan(&last)
-	return max(last, s.Settings.OrderIDFloor), err
+// Generation marks the receipts in Redis that may be believed. It is empty, and none may, until
+// StartGeneration has succeeded.
+func (s *Store) Generation() string {
+	if generation := s.generation.Load(); generation != nil {
+		return *generation
+	}
+	return ""
 }
 
-func checkedUpTo(db *gorm.DB) (OrderID, error) {
-	var id OrderID
-	err := db.Raw("SELECT checked_up_to FROM settings").Row().Scan(&id)
-	return id, err
+// StartGeneration is for a process that starts to serve. The database may have been put back from a copy
+// while the shop was stopped, and then lacks orders whose receipts are still in Redis. Other instances
+// learn of the new generation with their next batch.
+func (s *Store) StartGeneration(ctx context.Context) error {
+	generation := rand.Text()[:8]
+	err := s.DB.Write(ctx, "starting a generation of receipts", func(tx *gorm.DB) error {
+		return tx.Model(&Settings{ID: s.Settings.ID}).Update("generation", generation).Error
+	})
+	if err == nil {
+		s.generation.Store(&generation)
+	}
+	return err
 }

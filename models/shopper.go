@@ -1,14 +1,10 @@
 package models
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/base32"
 	"encoding/binary"
-	"slices"
 	"time"
-
-	"gorm.io/gorm"
 )
 
 // ShopperID names a guest browser, a guest token or an account. On an order it never changes.
@@ -28,33 +24,4 @@ func NewShopperID(now time.Time) ShopperID {
 type Customer struct {
 	ID      ShopperID
 	Account bool
-}
-
-// GuestLink ties a guest to the first account that was signed in from its browser.
-type GuestLink struct {
-	GuestID   ShopperID `gorm:"primaryKey"`
-	AccountID ShopperID
-}
-
-// Owns reports whether the shopper's carts, forms and orders are this customer's.
-func (s *Store) Owns(ctx context.Context, c Customer, shopper ShopperID) (owns bool, err error) {
-	if c.ID == shopper || !c.Account {
-		return c.ID == shopper && shopper != "", nil
-	}
-	err = s.read(ctx, func(db *gorm.DB) error {
-		shoppers, err := c.shoppers(db)
-		owns = slices.Contains(shoppers, shopper)
-		return err
-	})
-	return owns, err
-}
-
-func (c Customer) shoppers(db *gorm.DB) ([]ShopperID, error) {
-	var guests []ShopperID
-	if c.Account {
-		if err := db.Model(GuestLink{}).Where("account_id = ?", c.ID).Pluck("guest_id", &guests).Error; err != nil {
-			return nil, err
-		}
-	}
-	return append(guests, c.ID), nil
 }

@@ -1,28 +1,27 @@
-// Package models holds the shop's data and every query on it, for SQLite and PostgreSQL.
+// Package models holds what a shop sells and to whom: products, carts, orders and shoppers. Its writer
+// (writer.go) decides every order, and Advance (steps.go) makes every later change of an order's status.
 //
-// All writes take turns under one lock (see Store.write), so each transaction sees everything
-// committed before it and nothing else. That is what every guarantee here rests on.
+// The packages below it build on it: accounts signs people in, and desk finds duplicates. This package
+// knows neither. Package db, which they all share, runs the transactions.
 package models
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"gorm.io/gorm"
+	"github.com/pressly/goose/v3"
 
 	"oneorder/internal/batch"
 	"oneorder/internal/clock"
+	"oneorder/models/db"
 )
 
 // ErrNotFound also stands for a record that exists but belongs to someone else.
-var ErrNotFound = gorm.ErrRecordNotFound
+var ErrNotFound = db.ErrNotFound
 
 // Options says where a store is and who watches it.
 type Options struct {
@@ -30,105 +29,51 @@ type Options struct {
 	URL   string // PostgreSQL instead, if set
 	Clock clock.Clock
 	Log   *slog.Logger
-	// OnBatch, if set, is told the size of each batch of the order writer.
+	// OnBatch, if set, is told how many drafts each batch of the writer had.
 	OnBatch func(size int)
 	// OnSQL, if set, is shown each statement, with its values.
 	OnSQL func(statement string)
 }
 
-// Store is one shop's database. It is safe for concurrent use, also by several processes.
+// Store is one shop's products, carts and orders. It is safe for concurrent use, also by several processes.
 type Store struct {
+	DB       *db.DB
 	Settings Settings // as read when the store was opened
 
-	engine
-	opts      Options
-	jobs      *batch.Queue[*job]
-	browsers  *batch.Queue[*browsing]
-	catalogue atomic.Pointer[Catalogue] // the last one read
-	counted   counter
-	hashing   sync.Mutex
-}
-
-// engine is everything that differs between SQLite and PostgreSQL, apart from the migrations.
-type engine struct {
-	name           string // also the folder of its migrations
-	where          string // safe to print
-	reader, writer *gorm.DB
-	pool           *sql.DB // for the migrations
-	closers        []func() error
-	// transact runs changes in a transaction that holds the write lock.
-	transact func(writer *gorm.DB, changes func(tx *gorm.DB) error) error
-	contains string        // the function that finds text in text
-	timeout  time.Duration // for one read or one transaction; zero for none
+	opts       Options
+	jobs       *batch.Queue[*job]
+	browsers   *batch.Queue[*browsing]
+	catalogue  atomic.Pointer[Catalogue] // the last one read
+	generation atomic.Pointer[string]
+	diskFull   atomic.Pointer[time.Time] // when an order last failed for that reason
 }
 
 // Open opens the database, creating or migrating it as needed.
-func Open(ctx context.Context, opts Options) (*Store, error) {
-	open := openSQLite
-	if opts.URL != "" {
-		open = openPostgres
-	}
-	e, err := open(ctx, opts)
+func Open(ctx context.Context, opts Options) (s *Store, err error) {
+	s = &Store{opts: opts}
+	s.jobs = batch.NewQueue(batchSize, batchBacklog, s.commit)
+	s.browsers = batch.NewQueue(4096, 16, s.readCatalogue)
+	s.DB, err = db.Open(ctx, db.Options{Dir: opts.Dir, URL: opts.URL, OnSQL: opts.OnSQL},
+		goose.NewGoMigration(5, &goose.GoFunc{RunTx: s.respell}, nil))
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{engine: e, opts: opts}
-	s.jobs = batch.NewQueue(batchSize, batchBacklog, s.commit)
-	s.browsers = batch.NewQueue(4096, 16, s.readCatalogue)
-	if err = s.migrate(ctx); err == nil {
-		err = s.write(ctx, s.setUp)
-	}
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot use %s: %w", e.where, err), e.close())
+	if err := s.DB.Write(ctx, "reading its settings", s.setUp); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot use %s: %w", s.DB, err), s.Close())
 	}
 	return s, nil
 }
 
-// Close stores the tallies and closes the connections. Calls in flight must have returned.
-func (s *Store) Close() error {
-	return errors.Join(s.StoreTallies(context.Background()), s.close())
+// Close must come after the last call has returned.
+func (s *Store) Close() error { return s.DB.Close() }
+
+// Tidy deletes what has expired. It does a bounded amount at a time, so that no order waits long behind it.
+func (s *Store) Tidy(ctx context.Context) error {
+	return errors.Join(s.DB.Write(ctx, "expiring carts", s.expireCarts), s.DB.Write(ctx, "letting links lapse", s.lapseLinks))
 }
 
-func (e engine) close() (err error) {
-	for _, closer := range slices.Backward(e.closers) {
-		err = errors.Join(err, closer())
-	}
-	return err
-}
-
-// String names the database, without any password.
-func (s *Store) String() string { return s.where }
-
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	return s.read(ctx, func(db *gorm.DB) error { return db.Take(new(Settings)).Error })
-}
-
-// read runs queries on connections that never wait for the writer.
-func (s *Store) read(ctx context.Context, queries func(db *gorm.DB) error) error {
-	ctx, cancel := s.bound(ctx)
-	defer cancel()
-	return queries(s.reader.WithContext(ctx))
-}
-
-// write runs one transaction under the database's write lock. When it returns nil, the commit is on disk.
-func (s *Store) write(ctx context.Context, changes func(tx *gorm.DB) error) error {
-	ctx, cancel := s.bound(ctx)
-	defer cancel()
-	return s.transact(s.writer.WithContext(ctx), changes)
-}
-
-// bound swaps the caller's cancellation for the engine's timeout. Statements here are short, and
-// interrupting one costs a connection on PostgreSQL and a goroutine for each call on SQLite.
-func (s *Store) bound(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx = context.WithoutCancel(ctx)
-	if s.timeout == 0 {
-		return ctx, func() {}
-	}
-	return context.WithTimeout(ctx, s.timeout)
-}
-
-func (s *Store) now() Time { return Time(s.opts.Clock.Now().UnixMilli()) }
+// Now is the time by the shop's clock.
+func (s *Store) Now() Time { return Time(s.opts.Clock.Now().UnixMilli()) }
 
 // Time is milliseconds since 1970. As an integer it has no zone to get wrong.
 type Time int64
@@ -136,4 +81,5 @@ type Time int64
 // UTC converts to the standard type.
 func (t Time) UTC() time.Time { return time.UnixMilli(int64(t)).UTC() }
 
-func (t Time) add(d time.Duration) Time { return t + Time(d.Milliseconds()) }
+// Add returns a later time, or an earlier one for a negative duration.
+func (t Time) Add(d time.Duration) Time { return t + Time(d.Milliseconds()) }

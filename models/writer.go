@@ -2,63 +2,25 @@ package models
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"gorm.io/gorm"
 
 	"oneorder/internal/batch"
+	"oneorder/models/db"
 )
 
-// Draft is an order that the shopper wants, with the checks that its scheme asks for.
-type Draft struct {
-	Shopper  ShopperID
-	Customer Customer
-	// RequestID goes under the unique index. Empty is stored as NULL, and stops nothing.
-	RequestID   string
-	Digest      string
-	Fingerprint int64
-	Lines       Lines // merged
-	Delivery
-	Keys
-	ShownCents *int64  // the total that the shopper agreed to, if any
-	RepeatOf   OrderID // the earlier order that the shopper knows of
-	Expired    bool    // the form is too old to place a new order
-	Ask        bool    // ask before placing a look-alike
-	Replaces   OrderID // an order of the same customer, to be cancelled if this one is placed
-
-	// A form showed the prices in Lines, and its order takes FromCart out of the customer's cart.
-	ByForm   bool
-	FromCart Lines
-	CartID   string // if set, only the cart that has this ID can be ordered
-}
-
-// Decision is the writer's answer to a draft.
-type Decision struct {
-	Outcome Outcome
-	// Receipt is the new order, or the earlier one for Replayed, Edited, TooLate and Ask.
-	Receipt Receipt
-	// For Changed and SoldOut: the product that is gone or short, its stock, and today's total.
-	SKU        string
-	Stock      int
-	TotalCents int64
-}
-
-// Repeat is the decision for a submission whose request ID has an order already.
-func Repeat(earlier Receipt, digest string) Decision {
-	if earlier.Digest == digest {
-		return Decision{Outcome: Replayed, Receipt: earlier}
-	}
-	return Decision{Outcome: Edited, Receipt: earlier}
-}
-
+// A commit is slow, because it waits for the disk and holds the one write lock. So the writer makes all
+// who are waiting share the next one: it reads what they need, decides each in memory, and writes once.
 const (
 	batchSize    = 256 // a few milliseconds under the write lock
 	batchBacklog = 32  // under a second of work when the database is well
-	// When it is not, a draft that has waited this long is turned away, while its client still listens.
+	// When it is not, a job that has waited this long is turned away, while its client still listens.
 	longestWait = 10 * time.Second
 )
 
-// job is one caller's share of a batch: a draft to decide, or a change to a cart.
+// job is one caller's share of a batch: a draft to decide, a change to a cart, or else a probe.
 type job struct {
 	draft  *Draft
 	change func(*Cart)
@@ -77,17 +39,21 @@ func newJob(d *Draft) *job {
 	return &job{draft: d}
 }
 
-// Save decides a draft. Drafts that wait together share a transaction, and none is answered before
-// its commit, whether or not the client is still there. After an error the outcome is unknown.
-func (s *Store) Save(ctx context.Context, draft *Draft) (Decision, error) {
-	if draft.Replaces != 0 {
-		return s.replace(ctx, draft)
-	}
+// Save decides a draft. It answers only after the commit, whether or not the client is still there.
+// After an error the outcome is unknown.
+func (s *Store) Save(_ context.Context, draft *Draft) (Decision, error) {
 	j := newJob(draft)
 	if err := s.enqueue(j); err != nil {
 		return Decision{}, err
 	}
 	return j.decision, nil
+}
+
+// SaveIn decides a draft inside a transaction that does other things too.
+func (s *Store) SaveIn(tx *gorm.DB, draft *Draft) (Decision, error) {
+	jobs, state := []*job{newJob(draft)}, newBatchState(1)
+	err := db.RunBatch(tx, state.reads(jobs), func() []db.Bulk { return state.work(jobs, s.Now()) })
+	return jobs[0].decision, err
 }
 
 func (s *Store) enqueue(j *job) error {
@@ -99,9 +65,14 @@ func (s *Store) enqueue(j *job) error {
 }
 
 func (s *Store) commit(jobs []*job) {
-	err := batch.ErrFull
-	if time.Since(jobs[0].queued) < longestWait {
-		err = s.write(context.Background(), func(tx *gorm.DB) error { return s.run(tx, jobs) })
+	err := s.transact(jobs)
+	if db.IsDuplicate(err) && len(jobs) > 1 { // nothing was stored, and only one at a time tells whose draft it was
+		for i := range jobs {
+			s.commit(jobs[i : i+1])
+		}
+		return
+	} else if db.IsDuplicate(err) {
+		jobs[0].decision, err = Decision{Outcome: Spent}, nil
 	}
 	drafts := 0
 	for _, j := range jobs {
@@ -115,20 +86,44 @@ func (s *Store) commit(jobs []*job) {
 	}
 }
 
-// run reads what the jobs need, works through them in memory, and writes the result.
-func (s *Store) run(tx *gorm.DB, jobs []*job) error {
-	book, err := s.openLedger(tx, jobs)
-	if err != nil {
-		return err
+func (s *Store) transact(jobs []*job) error {
+	if time.Since(jobs[0].queued) >= longestWait {
+		return batch.ErrFull
 	}
+	state := newBatchState(len(jobs))
+	err := s.DB.Batch(context.Background(), "saving orders and carts", state.reads(jobs), func() []db.Bulk { return state.work(jobs, s.Now()) })
+	if db.IsDiskFull(err) {
+		s.diskFull.Store(new(time.Now()))
+	}
+	if state.generation != "" && s.Generation() != "" {
+		s.generation.Store(new(state.generation))
+	}
+	return err
+}
+
+// work does the jobs in memory, and returns the statements that store the result.
+func (b *batchState) work(jobs []*job, now Time) []db.Bulk {
+	b.now = now
 	for _, j := range jobs {
-		if j.draft != nil {
-			j.decision = book.decide(j.draft)
-			continue
+		switch {
+		case j.draft != nil:
+			j.decision = b.decide(j.draft)
+		case j.change != nil:
+			cart := &b.carts[j.owner].now
+			j.change(cart)
+			j.cart = *cart
+		default:
+			b.probed = true
 		}
-		cart := &book.carts[j.owner].now
-		j.change(cart)
-		j.cart = *cart
 	}
-	return book.store(tx)
+	return b.writes()
+}
+
+// Ready reports whether an order could be stored now. It sends a small change through the writer, since a
+// database that is read-only or full still answers queries. Probes that wait together share a commit.
+func (s *Store) Ready() error {
+	if at := s.diskFull.Load(); at != nil && time.Since(*at) < longestWait {
+		return errors.New("an order has just found the database's disk full")
+	}
+	return s.enqueue(new(job))
 }

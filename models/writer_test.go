@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/testkit/shoptest"
+	"oneorder/internal/testkit/storetest"
 	"oneorder/models"
 )
 
@@ -20,11 +21,11 @@ func TestWaitingDraftsShareOneCommitAndAreDecidedAgainstEachOther(t *testing.T) 
 		opts, gate := shoptest.Embedded().Database(t), make(chan struct{})
 		var batches []int
 		opts.OnBatch = func(size int) { <-gate; batches = append(batches, size) }
-		s := open(t, opts)
+		s := storetest.Open(t, opts)
 		s.SetStock("mug", 2)
 
 		draft := func(b buyer, change func(*models.Draft)) *models.Draft {
-			d := b.draft()
+			d := b.Draft()
 			d.Ask = true
 			change(d)
 			return d
@@ -35,18 +36,18 @@ func TestWaitingDraftsShareOneCommitAndAreDecidedAgainstEachOther(t *testing.T) 
 			want  models.Outcome
 			order models.OrderID
 		}{
-			{draft(buyer{n: 0, sku: "lamp"}, same), models.Placed, 1}, // it keeps the writer busy
-			{draft(buyer{n: 1, shopper: "a"}, same), models.Placed, 2},
-			{draft(buyer{n: 1, shopper: "a"}, func(d *models.Draft) { d.Expired = true }), models.Replayed, 2},
-			{draft(buyer{n: 1, shopper: "a"}, func(d *models.Draft) { d.Digest = "another" }), models.Edited, 2},
-			{draft(buyer{n: 2, shopper: "a"}, func(d *models.Draft) { d.Expired = true }), models.Expired, 0},
-			{draft(buyer{n: 2, shopper: "a"}, same), models.Ask, 2},
-			{draft(buyer{n: 3}, func(d *models.Draft) { d.ShownCents = new(int64(1)) }), models.Changed, 0},
-			{draft(buyer{n: 4, sku: "gone"}, same), models.Changed, 0},
-			{draft(buyer{n: 2, shopper: "a"}, func(d *models.Draft) { d.RepeatOf = 2 }), models.Placed, 3},
-			{draft(buyer{n: 5, shopper: "a"}, func(d *models.Draft) { d.RepeatOf = 2 }), models.Ask, 3},
-			{draft(buyer{n: 6}, same), models.SoldOut, 0},
-			{draft(buyer{n: 7, sku: "lamp"}, same), models.Placed, 4},
+			{draft(buyer{N: 0, SKU: "lamp"}, same), models.Placed, 1}, // it keeps the writer busy
+			{draft(buyer{N: 1, Shopper: "a"}, same), models.Placed, 2},
+			{draft(buyer{N: 1, Shopper: "a"}, func(d *models.Draft) { d.Expired = true }), models.Replayed, 2},
+			{draft(buyer{N: 1, Shopper: "a"}, func(d *models.Draft) { d.Digest = "another" }), models.Edited, 2},
+			{draft(buyer{N: 2, Shopper: "a"}, func(d *models.Draft) { d.Expired = true }), models.Expired, 0},
+			{draft(buyer{N: 2, Shopper: "a"}, same), models.Ask, 2},
+			{draft(buyer{N: 3}, func(d *models.Draft) { d.ShownCents = new(int64(1)) }), models.Changed, 0},
+			{draft(buyer{N: 4, SKU: "gone"}, same), models.Changed, 0},
+			{draft(buyer{N: 2, Shopper: "a"}, func(d *models.Draft) { d.RepeatOf = 2 }), models.Placed, 3},
+			{draft(buyer{N: 5, Shopper: "a"}, func(d *models.Draft) { d.RepeatOf = 2 }), models.Ask, 3},
+			{draft(buyer{N: 6}, same), models.SoldOut, 0},
+			{draft(buyer{N: 7, SKU: "lamp"}, same), models.Placed, 4},
 		}
 		gone, disconnect := context.WithCancel(t.Context())
 		disconnect()
@@ -69,17 +70,17 @@ func TestWaitingDraftsShareOneCommitAndAreDecidedAgainstEachOther(t *testing.T) 
 }
 
 func TestTheWriterAloneHoldsAcrossInstances(t *testing.T) {
-	eachStore(t, func(t *testing.T, s store) {
-		instances := []store{s, open(t, s.opts), open(t, s.opts)}
+	storetest.Each(t, func(t *testing.T, s store) {
+		instances := []store{s, storetest.Open(t, s.Options), storetest.Open(t, s.Options)}
 		s.SetStock("bowl", 7)
 		shoptest.Together(150, func(i int) models.Decision {
 			draft := []buyer{
-				{n: 1, sku: []string{"mug", "lamp"}[i%2]}, // one ID with different products
-				{n: i, shopper: "look-alike", sku: "tote"},
-				{n: 1000 + i, sku: "bowl"},
-			}[i/50].draft()
+				{N: 1, SKU: []string{"mug", "lamp"}[i%2]}, // one ID with different products
+				{N: i, Shopper: "look-alike", SKU: "tote"},
+				{N: 1000 + i, SKU: "bowl"},
+			}[i/50].Draft()
 			draft.Ask = true
-			return instances[i%3].save(draft)
+			return instances[i%3].Decide(draft)
 		})
 		assert.Equal(t, 1+1+7, s.Orders())
 		assert.Zero(t, s.Stock("bowl"))
@@ -87,25 +88,25 @@ func TestTheWriterAloneHoldsAcrossInstances(t *testing.T) {
 }
 
 func TestTheSchemaItselfRefusesASecondOrderAndNegativeStock(t *testing.T) {
-	eachStore(t, func(t *testing.T, s store) {
-		s.place(buyer{n: 1, shopper: "a"})
-		s.place(buyer{n: 2, shopper: "a"})
+	storetest.Each(t, func(t *testing.T, s store) {
+		s.Place(buyer{N: 1, Shopper: "a"})
+		s.Place(buyer{N: 2, Shopper: "a"})
 		_, err := s.Pool().ExecContext(t.Context(), "UPDATE orders SET request_id = 'same'")
-		assert.ErrorContains(t, err, map[bool]string{true: "UNIQUE", false: "orders_request"}[s.opts.URL == ""])
+		assert.ErrorContains(t, err, map[bool]string{true: "UNIQUE", false: "orders_request"}[s.Options.URL == ""])
 		_, err = s.Pool().ExecContext(t.Context(), "UPDATE products SET stock = -1")
 		assert.Error(t, err)
 	})
 }
 
 func TestAFailedCommitConfirmsNothingAndLeavesNothing(t *testing.T) {
-	eachStore(t, func(t *testing.T, s store) {
+	storetest.Each(t, func(t *testing.T, s store) {
 		s.Exec("ALTER TABLE order_lines RENAME TO away")
-		decision, err := s.Save(t.Context(), buyer{n: 1}.draft())
+		decision, err := s.Save(t.Context(), buyer{N: 1}.Draft())
 		require.Error(t, err)
 		assert.Zero(t, decision)
 		assert.Zero(t, s.Orders())
 		s.Exec("ALTER TABLE away RENAME TO order_lines")
-		assert.Equal(t, models.Placed, s.save(buyer{n: 1}.draft()).Outcome)
+		assert.Equal(t, models.Placed, s.Decide(buyer{N: 1}.Draft()).Outcome)
 	})
 }
 
@@ -117,9 +118,9 @@ func TestARepeatWritesNothing(t *testing.T) {
 			writes.Add(1)
 		}
 	}
-	s := open(t, opts)
-	s.place(buyer{n: 1})
+	s := storetest.Open(t, opts)
+	s.Place(buyer{N: 1})
 	require.Positive(t, writes.Swap(0))
-	s.place(buyer{n: 1})
+	s.Place(buyer{N: 1})
 	assert.Zero(t, writes.Load())
 }

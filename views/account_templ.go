@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 	"oneorder/internal/input"
-	"oneorder/models"
+	"oneorder/models/accounts"
 )
 
 // AccountForm is the form for signing in or up.
@@ -56,7 +56,7 @@ func Account(p Page, form AccountForm) templ.Component {
 			this, other, path, otherPath = other, this, otherPath, path
 			password.autocomplete = "new-password"
 			if _, refused := form.Problems.Of("password"); !refused {
-				password.hint = p.T("problem.too-short", models.MinPassword)
+				password.hint = p.T("problem.too-short", accounts.MinPassword)
 			}
 		}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

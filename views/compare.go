@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"oneorder/models"
+	"oneorder/models/desk"
 )
 
 type comparedRow struct {
@@ -86,6 +87,6 @@ func reversed(runes []rune) []rune {
 }
 
 // suggested ticks the orders that someone has vouched for, and the first that stands.
-func suggested(file models.CaseFile, order models.Order) bool {
+func suggested(file desk.CaseFile, order models.Order) bool {
 	return slices.Contains(file.Vouched, order.ID) || file.Orders[slices.IndexFunc(file.Orders, models.Order.Standing)].ID == order.ID
 }

@@ -8,12 +8,16 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"time"
 
 	"oneorder/handlers"
 	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
+	"oneorder/internal/orders"
 	"oneorder/models"
+	"oneorder/models/accounts"
+	"oneorder/models/desk"
 )
 
 // Settings describes a shop. The first group is required.
@@ -30,7 +34,7 @@ type Settings struct {
 	// The rest is how the lab and the tests watch and break a shop from outside.
 	Base        string
 	Sandbox     bool
-	ManualCheck bool          // the desk checks orders only when Store.Check is called
+	ManualCheck bool          // the desk checks orders only when Desk.Check is called
 	Cache       cache.Options // its prefix defaults to the database's
 	WrapStore   func(checkout.Store) checkout.Store
 	Observe     func(context.Context, checkout.Report)
@@ -39,7 +43,10 @@ type Settings struct {
 // Shop is a running shop, short of a listener.
 type Shop struct {
 	http.Handler
-	Store *models.Store
+	Store    *models.Store
+	Orders   orders.Orders
+	Desk     *desk.Desk
+	Accounts *accounts.Accounts
 
 	settings Settings
 	redis    *cache.Client
@@ -57,35 +64,61 @@ func Open(ctx context.Context, settings Settings) (*Shop, error) {
 	if err != nil {
 		return nil, err
 	}
-	if settings.Cache.Log = log; settings.Cache.Prefix == "" {
+	if err := store.StartGeneration(ctx); err != nil { // a database that cannot write can still serve pages
+		log.Warn("until a restart, repeats are answered by the database and not by Redis", "error", err)
+	}
+	settings.Cache.Log = log
+	if settings.Cache.Prefix == "" {
 		settings.Cache.Prefix = store.Settings.RedisPrefix
 	}
-	s := &Shop{Store: store, settings: settings, redis: settings.Redis.Client(settings.Cache)}
+	s := &Shop{
+		Store: store, Orders: orders.Orders{Store: store}, Desk: desk.New(store), Accounts: accounts.New(store),
+		settings: settings, redis: settings.Redis.Client(settings.Cache),
+	}
 	if settings.Metrics != nil {
 		settings.Metrics.watch(s.redis)
 	}
 
-	orders := &checkout.Checkout{Scheme: settings.Scheme, Store: store, Redis: s.redis, Clock: clock, Observe: s.observe}
+	till := &checkout.Checkout{Scheme: settings.Scheme, Store: s.Orders, Redis: s.redis, Clock: clock, Observe: s.observe}
 	if settings.WrapStore != nil {
-		orders.Store = settings.WrapStore(store)
+		till.Store = settings.WrapStore(s.Orders)
 	}
 	s.Handler = handlers.New(handlers.Shop{
-		Store: store, Checkout: orders, Clock: clock, Log: log, Lab: settings.Lab,
+		Store: store, Orders: s.Orders, Desk: s.Desk, Accounts: s.Accounts, Checkout: till, Clock: clock, Log: log, Lab: settings.Lab,
 		Base: settings.Base, Sandbox: settings.Sandbox, RateLimit: settings.RateLimit, Proxies: settings.Proxies,
 	})
 
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	if !settings.ManualCheck {
-		s.checker.Go(func() { store.RunChecker(ctx) })
+		s.checker.Go(func() { s.upkeep(ctx) })
 	}
 	return s, nil
+}
+
+// upkeep is the work that no request asks for. Any number of instances may do it at once.
+func (s *Shop) upkeep(ctx context.Context) {
+	seconds, minutes := time.Tick(time.Second), time.Tick(time.Minute)
+	for {
+		var err error
+		select {
+		case <-ctx.Done():
+			return
+		case <-seconds:
+			err = s.Desk.Check(ctx)
+		case <-minutes:
+			err = errors.Join(s.Desk.StoreTallies(ctx), s.Store.Tidy(ctx))
+		}
+		if err != nil {
+			s.settings.Database.Log.Error("the shop's upkeep failed, and will be tried again", "error", err)
+		}
+	}
 }
 
 // Close must come after the last request has been answered.
 func (s *Shop) Close() error {
 	s.stop()
 	s.checker.Wait()
-	return errors.Join(s.redis.Close(), s.Store.Close())
+	return errors.Join(s.redis.Close(), s.Desk.Close(), s.Store.Close())
 }
 
 // observe passes the end of each submission to the log, the desk's overview and the metrics.
@@ -94,7 +127,7 @@ func (s *Shop) observe(ctx context.Context, r checkout.Report) {
 		log.Debug("checkout", "outcome", r.Outcome, "layer", r.Layer, "order", r.Receipt.ID.Number())
 	}
 	if tally := r.Tally(); tally != "" {
-		s.Store.Count(tally, r.Receipt.Lines.TotalCents())
+		s.Desk.Count(tally, r.Receipt.Lines.TotalCents())
 	}
 	if s.settings.Metrics != nil {
 		s.settings.Metrics.submission(r, s.settings.Database.Clock.Now().Sub(r.Began))

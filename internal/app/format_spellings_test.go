@@ -17,6 +17,7 @@ import (
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
+	"oneorder/models/db"
 )
 
 // spelt is an order for one mug, with the hashes and keys that the first version computed for it.
@@ -53,7 +54,7 @@ func startWithOldSpellings(t *testing.T, orders []spelt) *shoptest.Shop {
 	shop := shoptest.Start(t, func(s *app.Settings) {
 		content, err := os.ReadFile("testdata/format-3.db")
 		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(filepath.Join(s.Database.Dir, models.FileName), content, 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(s.Database.Dir, db.FileName), content, 0o600))
 		db := shoptest.Connect(t, s.Database)
 		for i, o := range orders {
 			id, d := models.OrderID(517+i), o.typed

@@ -17,6 +17,9 @@ import (
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
+	"oneorder/models/accounts"
+	"oneorder/models/db"
+	"oneorder/models/desk"
 )
 
 // format-3.db was written by the first version, and format-3.json is what its made-up clients held.
@@ -29,7 +32,7 @@ func TestADatabaseOfFormat3OpensWholeAndStillReplays(t *testing.T) {
 	shop := shoptest.Start(t, func(s *app.Settings) {
 		content, err := os.ReadFile("testdata/format-3.db")
 		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(filepath.Join(s.Database.Dir, models.FileName), content, 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(s.Database.Dir, db.FileName), content, 0o600))
 	})
 	shop.Jump(time.Until(models.Time(shop.Int("SELECT max(placed_at) FROM orders")).UTC()))
 
@@ -47,7 +50,7 @@ func TestADatabaseOfFormat3OpensWholeAndStillReplays(t *testing.T) {
 	t.Run("every account and case", func(t *testing.T) {
 		account, agent := shop.Browser(), shop.Browser()
 		assert.Contains(t, account.Post("/signin", "email", "shopper@example.com", "password", "correct horse").Words(".orders"), "as a duplicate")
-		assert.Contains(t, agent.Post("/signin", "email", models.FirstStaff, "password", held.StaffPassword).Words(".queue"), "Case 2")
+		assert.Contains(t, agent.Post("/signin", "email", accounts.FirstStaff, "password", held.StaffPassword).Words(".queue"), "Case 2")
 		assert.Contains(t, agent.Get("/desk/cases/1").Words(".notice"), "Decided: duplicates")
 		assert.Regexp(t, "Flagged.*Kept.*Shipped", agent.Get("/desk/orders/"+held.FormOrder).Words(".history"))
 		for _, query := range []string{"示例", "7804"} {
@@ -73,6 +76,6 @@ func TestADatabaseOfFormat3OpensWholeAndStillReplays(t *testing.T) {
 
 		post(held.Token, "new-key", strings.Replace(held.Body, "100000", "100001", 1))
 		shop.Check()
-		assert.EqualValues(t, models.SameCustomer|models.SamePhone|models.SameAddress, shop.Int("SELECT reasons FROM cases WHERE id = 3"))
+		assert.EqualValues(t, desk.SameCustomer|desk.SamePhone|desk.SameAddress, shop.Int("SELECT reasons FROM cases WHERE id = 3"))
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"oneorder/internal/clock"
 	"oneorder/internal/lab"
 	"oneorder/models"
+	"oneorder/models/db"
 )
 
 // NewLab returns a lab whose shops each get a copy of a migrated SQLite database, or whatever
@@ -29,7 +30,7 @@ func NewLab(redis *cache.Server, newDatabase func() (string, error)) *lab.Lab {
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(database.Dir, models.FileName), content, 0o600)
+		return os.WriteFile(filepath.Join(database.Dir, db.FileName), content, 0o600)
 	}
 
 	return lab.New(func(ctx context.Context, w lab.Wiring) (lab.Shop, error) {
@@ -50,7 +51,7 @@ func NewLab(redis *cache.Server, newDatabase func() (string, error)) *lab.Lab {
 		if err != nil {
 			return lab.Shop{}, errors.Join(err, os.RemoveAll(database.Dir))
 		}
-		return lab.Shop{Handler: shop, Store: shop.Store, Close: func() error {
+		return lab.Shop{Handler: shop, Store: shop.Store, Orders: shop.Orders, Desk: shop.Desk, Close: func() error {
 			return errors.Join(shop.Close(), os.RemoveAll(database.Dir))
 		}}, nil
 	}, redis)
@@ -75,5 +76,5 @@ func migratedDatabase() ([]byte, error) {
 	if err := store.Close(); err != nil { // this moves the log into the file
 		return nil, err
 	}
-	return os.ReadFile(filepath.Join(database.Dir, models.FileName))
+	return os.ReadFile(filepath.Join(database.Dir, db.FileName))
 }

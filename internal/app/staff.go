@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"oneorder/models"
+	"oneorder/models/accounts"
 )
 
 // PasswordFile is where the first member of staff's password is kept.
@@ -15,10 +15,10 @@ func PasswordFile(dir string) string { return filepath.Join(dir, "staff-password
 
 // MakeFirstStaff does so on a shop's first start. It reports whether dir holds the password, which
 // it does on only one of several instances.
-func MakeFirstStaff(ctx context.Context, store *models.Store, dir string) (bool, error) {
-	err := store.MakeFirstStaff(ctx, func(password string) error { return writePassword(dir, password) })
+func MakeFirstStaff(ctx context.Context, staff *accounts.Accounts, dir string) (bool, error) {
+	err := staff.MakeFirstStaff(ctx, func(password string) error { return writePassword(dir, password) })
 	if err != nil {
-		return false, fmt.Errorf("cannot make %s: %w", models.FirstStaff, err)
+		return false, fmt.Errorf("cannot make %s: %w", accounts.FirstStaff, err)
 	}
 	_, err = os.Stat(PasswordFile(dir))
 	return err == nil, nil
@@ -26,7 +26,7 @@ func MakeFirstStaff(ctx context.Context, store *models.Store, dir string) (bool,
 
 // ForgetPassword deletes the file once a reset or a removal has outdated it.
 func ForgetPassword(dir, email string) error {
-	if email != models.FirstStaff {
+	if email != accounts.FirstStaff {
 		return nil
 	}
 	if err := os.Remove(PasswordFile(dir)); !errors.Is(err, os.ErrNotExist) {
@@ -36,7 +36,7 @@ func ForgetPassword(dir, email string) error {
 }
 
 func writePassword(dir, password string) error {
-	if err := errors.Join(os.MkdirAll(dir, 0o700), ForgetPassword(dir, models.FirstStaff)); err != nil {
+	if err := errors.Join(os.MkdirAll(dir, 0o700), ForgetPassword(dir, accounts.FirstStaff)); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(PasswordFile(dir), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

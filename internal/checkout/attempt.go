@@ -27,7 +27,7 @@ func newAttempt(c *Checkout, s Submission) *attempt {
 	}
 	a.draft = models.Draft{
 		Shopper: s.Shopper, Customer: s.Customer, Lines: s.Lines.Merged(), Delivery: Trimmed(s.Delivery),
-		ShownCents: s.ShownCents, RepeatOf: s.RepeatOf, Ask: a.scheme.Support,
+		ShownCents: s.ShownCents, RepeatOf: s.RepeatOf, LookUp: a.scheme.LookUp, Ask: a.scheme.Support,
 	}
 	a.draft.Digest = models.Digest(a.draft.Lines, a.draft.Delivery)
 	if a.scheme.UniqueIndex {
@@ -60,6 +60,8 @@ func (a *attempt) save(ctx context.Context) (Result, error) {
 	switch decision.Outcome {
 	case models.Replayed, models.Edited:
 		layer = LayerIndex
+	case models.Spent:
+		layer = LayerConstraint
 	case models.Ask:
 		layer = LayerQuestion
 	}

@@ -10,12 +10,14 @@ import (
 	"oneorder/internal/clock"
 	"oneorder/internal/input"
 	"oneorder/models"
+	"oneorder/models/desk"
 )
 
 // Store is all that a scheme needs of the database.
 type Store interface {
 	Save(ctx context.Context, draft *models.Draft) (models.Decision, error)
 	Receipt(ctx context.Context, shopper models.ShopperID, requestID string) (models.Receipt, error)
+	Generation() string
 }
 
 // Checkout is one shop's checkout.
@@ -45,14 +47,15 @@ type Layer string
 
 // The layers, from the first that a submission meets to the last.
 const (
-	LayerRequestID Layer = "request-id" // the one-time ID in Redis
-	LayerReceipt   Layer = "receipt"    // the copy of the order in Redis
-	LayerLookUp    Layer = "look-up"    // a read of the database, away from the writer
-	LayerFields    Layer = "fields"
-	LayerLock      Layer = "lock"
-	LayerIndex     Layer = "index" // the unique index on request IDs
-	LayerQuestion  Layer = "question"
-	LayerWriter    Layer = "writer"
+	LayerRequestID  Layer = "request-id" // the one-time ID in Redis
+	LayerReceipt    Layer = "receipt"    // the copy of the order in Redis
+	LayerLookUp     Layer = "look-up"    // a read of the database, away from the writer
+	LayerFields     Layer = "fields"
+	LayerLock       Layer = "lock"
+	LayerIndex      Layer = "index"      // a look-up in the index of request IDs, under the write lock
+	LayerConstraint Layer = "constraint" // that index itself, which refused the insert
+	LayerQuestion   Layer = "question"
+	LayerWriter     Layer = "writer"
 )
 
 // Result is what became of a submission.
@@ -94,15 +97,15 @@ func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
 }
 
 // Tally says under what the desk's overview counts this, if at all.
-func (r Report) Tally() models.Tally {
+func (r Report) Tally() desk.Tally {
 	switch r.Outcome {
 	case models.Replayed, models.Edited, models.Spent, models.Busy:
-		return models.Tally("stopped-" + r.Layer)
+		return desk.Tally("stopped-" + r.Layer)
 	case models.Ask:
-		return models.TallyAsked
+		return desk.TallyAsked
 	case models.Placed:
 		if r.RepeatOf != 0 {
-			return models.TallyOrderedAgain
+			return desk.TallyOrderedAgain
 		}
 	}
 	return ""

@@ -10,7 +10,7 @@ import "context"
 // Gets through: another guest browser, or a new cart with other details or hours later. The desk
 // catches those.
 var Layered = &Scheme{
-	Name: "layered", Button: true, RedisID: true, UniqueIndex: true, Support: true,
+	Name: "layered", Button: true, RedisID: true, UniqueIndex: true, LookUp: true, Support: true,
 	CartID: true, Redirects: true, HTMX: true,
 	submit: layered,
 }
@@ -43,9 +43,13 @@ func layered(ctx context.Context, a *attempt) (Result, error) {
 		return repeat, nil
 	}
 
-	// One transaction decides: see models/decide.go.
+	// One transaction decides, by looking the ID up under the write lock: see models/decide.go.
+	// Should that ever miss an order, the unique index still refuses the insert.
 	a.draft.Expired = a.expired(a.began)
 	result, err := a.save(ctx)
+	if result.Layer == LayerConstraint {
+		result, _, err = a.fromDatabase(ctx)
+	}
 
 	// Leave a receipt, then unlock. Without the receipt, Redis would forget the order here.
 	_ = a.redis.Release(ctx, lock, a.receiptFor(result)...)

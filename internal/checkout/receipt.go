@@ -21,9 +21,12 @@ func (a *attempt) takeID(ctx context.Context) bool {
 	return stored != ""
 }
 
+// fromReceipt believes only a receipt that was written for this database as it is now: see Store.Generation.
 func (a *attempt) fromReceipt(ctx context.Context) (Result, bool) {
-	text, _ := a.redis.Get(ctx, a.receiptKey())
+	stored, _ := a.redis.Get(ctx, a.receiptKey())
+	text, generation, _ := strings.Cut(stored, "@")
 	receipt, found := parseReceipt(text)
+	found = found && generation != "" && generation == a.store.Generation()
 	return Result{Decision: models.Repeat(receipt, a.draft.Digest), Layer: LayerReceipt}, found
 }
 
@@ -37,7 +40,7 @@ func (a *attempt) receiptFor(r Result) []cache.Entry {
 	if !r.Confirms() && r.Outcome != models.Edited {
 		return nil
 	}
-	return []cache.Entry{{Key: a.receiptKey(), Value: formatReceipt(r.Receipt), TTL: receiptLifetime}}
+	return []cache.Entry{{Key: a.receiptKey(), Value: formatReceipt(r.Receipt) + "@" + a.store.Generation(), TTL: receiptLifetime}}
 }
 
 func formatReceipt(r models.Receipt) string {

@@ -13,6 +13,7 @@ type Scheme struct {
 	Button      bool // the submit button greys out
 	RedisID     bool // showing the form stores its request ID in Redis
 	UniqueIndex bool // the request ID is stored with the order, under the unique index
+	LookUp      bool // the save looks for that ID before it inserts
 	Support     bool // a look-alike gets a question, and the desk clears what is left
 	// CartID makes the cart's ID the request ID, so every view of one cart's checkout has the same.
 	// Otherwise each view has its own.

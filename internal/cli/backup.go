@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"oneorder/models"
+	"oneorder/models/db"
 )
 
 // Backup copies a SQLite shop.
@@ -17,7 +17,7 @@ func (b *Backup) Run(flags *DataFlags) error {
 	if flags.DatabaseURL != "" {
 		return errors.New("backup copies a SQLite shop; for PostgreSQL use pg_dump, as docs/running.md describes")
 	}
-	if err := models.Backup(flags.Data, b.File); err != nil {
+	if err := db.Backup(flags.Data, b.File); err != nil {
 		return err
 	}
 	fmt.Println("Copied the shop to", b.File)

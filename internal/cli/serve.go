@@ -12,7 +12,7 @@ import (
 
 	"oneorder/internal/app"
 	"oneorder/internal/checkout"
-	"oneorder/models"
+	"oneorder/models/accounts"
 )
 
 // Serve is the default command.
@@ -53,17 +53,17 @@ func (s *Serve) Run(ctx context.Context, flags *DataFlags) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, shop.Close()) }()
-	passwordHere, err := app.MakeFirstStaff(ctx, shop.Store, flags.Data)
+	passwordHere, err := app.MakeFirstStaff(ctx, shop.Accounts, flags.Data)
 	if err != nil {
 		return err
 	}
 
-	fmt.Printf("OneOrder is at http://%s\n  database  %s\n  Redis     %s\n  scheme    %s\n", listener.Addr(), shop.Store, settings.Redis, s.Scheme)
+	fmt.Printf("OneOrder is at http://%s\n  database  %s\n  Redis     %s\n  scheme    %s\n", listener.Addr(), shop.Store.DB, settings.Redis, s.Scheme)
 	if settings.Lab != nil {
 		fmt.Printf("  lab       http://%s/lab\n", listener.Addr())
 	}
 	if passwordHere {
-		fmt.Printf("  desk      sign in as %s; the password is in %s\n", models.FirstStaff, app.PasswordFile(flags.Data))
+		fmt.Printf("  desk      sign in as %s; the password is in %s\n", accounts.FirstStaff, app.PasswordFile(flags.Data))
 	}
 	servers, running := errgroup.WithContext(ctx)
 	servers.Go(func() error { return app.Serve(running, listener, shop, flags.log()) })

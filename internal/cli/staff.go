@@ -12,6 +12,8 @@ import (
 	"oneorder/internal/app"
 	"oneorder/internal/input"
 	"oneorder/models"
+	"oneorder/models/accounts"
+	"oneorder/models/db"
 )
 
 // Staff manages the desk's accounts, also while the shop runs.
@@ -34,7 +36,7 @@ func (s *Staff) Run(ctx context.Context, command *kong.Context, flags *DataFlags
 		return fmt.Errorf("%q is not an e-mail address", typed)
 	}
 	// A mistyped folder must not become a second shop.
-	if _, err := os.Stat(filepath.Join(flags.Data, models.FileName)); err != nil && flags.DatabaseURL == "" {
+	if _, err := os.Stat(filepath.Join(flags.Data, db.FileName)); err != nil && flags.DatabaseURL == "" {
 		return fmt.Errorf("there is no shop in %s; start it once, or name its folder with --data", flags.Data)
 	}
 	store, err := models.Open(ctx, flags.database())
@@ -43,16 +45,16 @@ func (s *Staff) Run(ctx context.Context, command *kong.Context, flags *DataFlags
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
 
-	lines := make([]string, 1)
+	staff, lines := accounts.New(store), make([]string, 1)
 	switch verb {
 	case "add":
-		lines[0], err = store.AddStaff(ctx, email)
+		lines[0], err = staff.AddStaff(ctx, email)
 	case "reset":
-		lines[0], err = store.ResetStaff(ctx, email)
+		lines[0], err = staff.ResetStaff(ctx, email)
 	case "remove":
-		lines[0], err = "Removed "+email, store.RemoveStaff(ctx, email)
+		lines[0], err = "Removed "+email, staff.RemoveStaff(ctx, email)
 	default:
-		lines, err = store.Staff(ctx)
+		lines, err = staff.Staff(ctx)
 	}
 	if err != nil {
 		return err

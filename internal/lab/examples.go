@@ -43,12 +43,12 @@ func placeExamples(ctx context.Context, shop Shop) (last models.OrderID, err err
 			return 0, errors.Join(fmt.Errorf("placing an example gave status %d", reply.Status), err)
 		}
 		if e.ship {
-			if err := cmp.Or(shop.Store.Check(ctx), shop.Store.Ship(ctx, last, "tester")); err != nil {
+			if err := cmp.Or(shop.Desk.Check(ctx), shop.Orders.Ship(ctx, last, "tester")); err != nil {
 				return 0, err
 			}
 		}
 	}
-	return last, shop.Store.Check(ctx)
+	return last, shop.Desk.Check(ctx)
 }
 
 // direct is a transport with no network.

@@ -18,7 +18,9 @@ import (
 	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
+	"oneorder/internal/orders"
 	"oneorder/models"
+	"oneorder/models/desk"
 )
 
 // Wiring is where the lab steps into a shop.
@@ -37,8 +39,10 @@ type Wiring struct {
 // Shop is a whole shop with a throwaway database, which Close deletes.
 type Shop struct {
 	http.Handler
-	Store *models.Store
-	Close func() error
+	Store  *models.Store
+	Orders orders.Orders
+	Desk   *desk.Desk
+	Close  func() error
 }
 
 // Builder makes a Shop. The package app provides it.

@@ -148,7 +148,7 @@ func (clearQueue) play(ctx context.Context, p *player) error {
 		p.note(Shopfront, "no-desk")
 		return nil
 	}
-	if err := p.Store.Check(ctx); err != nil {
+	if err := p.Desk.Check(ctx); err != nil {
 		return err
 	}
 	p.note(Database, "flagged")

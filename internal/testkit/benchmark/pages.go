@@ -17,6 +17,7 @@ import (
 	"oneorder/internal/app"
 	"oneorder/internal/shopper"
 	"oneorder/models"
+	"oneorder/models/accounts"
 )
 
 // timePages times what one person waits for, with a million orders stored and one huge case open.
@@ -34,7 +35,7 @@ func timePages(r *rig) error {
 		return err
 	}
 	agent := shopper.NewBrowser(t.instances[0].URL(), nil)
-	if _, err := agent.Post(r.ctx, "/signin", url.Values{"email": {models.FirstStaff}, "password": {string(password)}}); err != nil {
+	if _, err := agent.Post(r.ctx, "/signin", url.Values{"email": {accounts.FirstStaff}, "password": {string(password)}}); err != nil {
 		return err
 	}
 

@@ -13,7 +13,7 @@ import (
 
 	"oneorder/internal/sign"
 	"oneorder/internal/testkit/servers"
-	"oneorder/models"
+	"oneorder/models/db"
 )
 
 // setup is what a trial runs against. The zero value is the shop with default settings, a real
@@ -137,7 +137,7 @@ func (t *target) startServers() (flags []string, driver, source string, err erro
 	if t.program == ceilingProgram {
 		return nil, "", "", nil
 	}
-	flags, driver, source = []string{"--data", t.data}, models.SQLiteDriver, filepath.Join(t.data, models.FileName)+"?_busy_timeout=7000"
+	flags, driver, source = []string{"--data", t.data}, db.SQLiteDriver, filepath.Join(t.data, db.FileName)+"?_busy_timeout=7000"
 	if t.program != peerProgram {
 		flags = append(flags, "--rate-limit", "0", "--scheme", cmp.Or(t.scheme, "layered"))
 	}

@@ -111,7 +111,7 @@ func (b tab) signUp() {
 
 func (b tab) signInAsStaff(shop *shoptest.Shop) {
 	b.t.Helper()
-	password, err := shop.Store.AddStaff(b.t.Context(), "agent@example.com")
+	password, err := shop.Accounts.AddStaff(b.t.Context(), "agent@example.com")
 	require.NoError(b.t, err)
 	b.open("/signin")
 	b.fillAccount("agent@example.com", password)

@@ -15,7 +15,7 @@ import (
 
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/servers"
-	"oneorder/models"
+	"oneorder/models/db"
 )
 
 const openingStock = 10_000_000
@@ -48,7 +48,7 @@ func (s *site) start(c config) error {
 	}
 	data := filepath.Join(s.group.Dir, "data")
 	flags := []string{"--data", data, "--scheme", c.Scheme, "--rate-limit", "0", "--trusted-proxies", "127.0.0.1"}
-	instances, driver, source := 1, models.SQLiteDriver, filepath.Join(data, models.FileName)+"?_busy_timeout=7000"
+	instances, driver, source := 1, db.SQLiteDriver, filepath.Join(data, db.FileName)+"?_busy_timeout=7000"
 	if c.Variant != "sqlite" {
 		if source, err = s.startServers(c.Variant); err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 
 	"oneorder/internal/clock"
 	"oneorder/models"
+	"oneorder/models/db"
 )
 
 // Backend is a database and a Redis to test on.
@@ -55,7 +56,7 @@ type DB struct {
 // Connect opens one until the test ends.
 func Connect(t testing.TB, opts models.Options) DB {
 	dialector := sqlite.New(sqlite.Config{
-		DriverName: models.SQLiteDriver, DSN: filepath.Join(opts.Dir, models.FileName) + "?_busy_timeout=7000",
+		DriverName: db.SQLiteDriver, DSN: filepath.Join(opts.Dir, db.FileName) + "?_busy_timeout=7000",
 	})
 	if opts.URL != "" {
 		dialector = postgres.Open(opts.URL)

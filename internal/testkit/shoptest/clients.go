@@ -91,7 +91,7 @@ func (b Browser) Place(form shopper.Form) string {
 
 // Staff returns a browser signed in as a new member of staff.
 func (s *Shop) Staff(email string) Browser {
-	password, err := s.Store.AddStaff(context.Background(), email)
+	password, err := s.Accounts.AddStaff(context.Background(), email)
 	require.NoError(s.t, err)
 	b := s.Browser()
 	require.Equal(s.t, "/desk", b.Post("/signin", "email", email, "password", password).Path)

@@ -75,8 +75,11 @@ func start(t testing.TB, settings app.Settings) *Shop {
 	return s
 }
 
+// Orders counts all orders.
+func (s *Shop) Orders() int { return s.DB.Orders() }
+
 // Check runs the desk's checker once.
-func (s *Shop) Check() { require.NoError(s.t, s.Store.Check(context.Background())) }
+func (s *Shop) Check() { require.NoError(s.t, s.Desk.Check(context.Background())) }
 
 // Keys lists the shop's Redis keys that match a pattern.
 func (s *Shop) Keys(pattern string) []string {

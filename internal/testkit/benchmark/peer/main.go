@@ -22,7 +22,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
 
-	"oneorder/models"
+	shopdb "oneorder/models/db"
 )
 
 type product struct {
@@ -101,7 +101,7 @@ func open(dir string) (*gorm.DB, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	pool, err := sql.Open(models.SQLiteDriver, filepath.Join(dir, models.FileName)+"?"+models.SQLiteSettings)
+	pool, err := sql.Open(shopdb.SQLiteDriver, filepath.Join(dir, shopdb.FileName)+"?"+shopdb.SQLiteSettings)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func open(dir string) (*gorm.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := pool.Exec(models.SQLiteTuning); err != nil {
+	if _, err := pool.Exec(shopdb.SQLiteTuning); err != nil {
 		return nil, err
 	}
 	return db, cmp.Or(db.AutoMigrate(product{}, order{}, orderLine{}), prepare(db))

@@ -1,0 +1,102 @@
+// Package orders does what happens to an order as a whole. Each method is one transaction that joins
+// the order (package models) and its case at the desk (package desk), so neither has to know the other.
+package orders
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"gorm.io/gorm"
+
+	"oneorder/models"
+	"oneorder/models/desk"
+)
+
+// Orders is safe for concurrent use. Every method is safe to repeat, and the write lock makes it safe to race.
+type Orders struct {
+	*models.Store
+}
+
+// Cancel cancels an order that has not shipped, and returns its stock.
+func (o Orders) Cancel(ctx context.Context, id models.OrderID, by models.Actor) error {
+	return o.step(ctx, id, by, models.ActionCancelled)
+}
+
+// Ship marks an order as shipped, if the desk has checked it and no open case holds it.
+func (o Orders) Ship(ctx context.Context, id models.OrderID, by models.Actor) error {
+	return o.step(ctx, id, by, models.ActionShipped)
+}
+
+// TakeBack restocks a duplicate that had shipped and has now come back.
+func (o Orders) TakeBack(ctx context.Context, id models.OrderID, by models.Actor) error {
+	return o.step(ctx, id, by, models.ActionReturned)
+}
+
+func (o Orders) step(ctx context.Context, id models.OrderID, by models.Actor, action models.Action) error {
+	return o.DB.Write(ctx, "marking an order as "+string(action), func(tx *gorm.DB) error {
+		order, err := models.OrderIn(tx, id)
+		if err != nil || order.Reached(action) {
+			return err
+		}
+		if action == models.ActionShipped && order.Allows(action) == nil {
+			if err := desk.MayShip(tx, id); err != nil {
+				return err
+			}
+		}
+		return o.advance(tx, id, by, action)
+	})
+}
+
+func (o Orders) advance(tx *gorm.DB, id models.OrderID, by models.Actor, action models.Action) error {
+	event := models.OrderEvent{At: o.Now(), Actor: by, Action: action}
+	if err := models.Advance(tx, models.Change{OrderEvent: event}, id); err != nil {
+		return err
+	}
+	return desk.Review(tx, id, by, event.At)
+}
+
+// Save decides a draft, and sees to the order that it replaces, if any.
+func (o Orders) Save(ctx context.Context, draft *models.Draft) (models.Decision, error) {
+	if draft.Replaces == 0 {
+		return o.Store.Save(ctx, draft)
+	}
+	var decision models.Decision
+	err := o.DB.Write(ctx, "replacing an order", func(tx *gorm.DB) (err error) {
+		decision, err = o.replace(tx, draft)
+		if err == nil && decision.Outcome != models.Placed {
+			return errUndo
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, errUndo) {
+		return models.Decision{}, err
+	}
+	return decision, nil
+}
+
+// errUndo rolls back a replacement whose new order was not placed, so that both steps happen or neither.
+var errUndo = errors.New("the new order was not placed")
+
+// replace cancels first, so the new order can have the old one's stock and is not its look-alike.
+func (o Orders) replace(tx *gorm.DB, draft *models.Draft) (models.Decision, error) {
+	if earlier, err := models.ReceiptIn(tx, draft.Shopper, draft.RequestID); err != nil || earlier.ID != 0 {
+		return models.Repeat(earlier, draft.Digest), err
+	}
+	old, err := models.OrderIn(tx, draft.Replaces)
+	if err != nil || old.Allows(models.ActionReplaced) != nil {
+		return models.Decision{Outcome: models.TooLate, Receipt: old.Receipt}, err
+	}
+	if err := o.advance(tx, old.ID, models.ByShopper, models.ActionReplaced); err != nil {
+		return models.Decision{}, err
+	}
+	draft.RepeatOf = cmp.Or(draft.RepeatOf, old.RepeatOf) // a second order that was wanted is still wanted
+	decision, err := o.SaveIn(tx, draft)
+	if err != nil || decision.Outcome != models.Placed {
+		return decision, err
+	}
+	if err := tx.Model(&models.Order{}).Where("id = ?", old.ID).Update("replaced_by", decision.Receipt.ID).Error; err != nil {
+		return decision, err
+	}
+	return decision, tx.Model(&models.Order{}).Where("id = ?", decision.Receipt.ID).Update("replaces", old.ID).Error
+}

@@ -1,0 +1,106 @@
+package desk
+
+import (
+	"context"
+
+	"gorm.io/gorm"
+
+	"oneorder/models"
+	"oneorder/models/desk/matchindex"
+)
+
+// checkRound is the most orders in one round. It bounds the round's memory and its time under the write lock.
+const checkRound = 32768
+
+// Check looks for duplicates among the orders placed so far, and opens cases for them. It works from the
+// orders table and a stored mark, so it costs the checkout nothing and loses nothing in a crash. Any
+// number of instances may run it.
+func (d *Desk) Check(ctx context.Context) error {
+	for ctx.Err() == nil {
+		var r round
+		if err := d.store.DB.Read(ctx, "checking new orders", r.prepare); err != nil || r.last == r.after {
+			return err
+		}
+		err := d.store.DB.Write(ctx, "opening cases", func(tx *gorm.DB) error {
+			if stale, err := r.stale(tx); err != nil {
+				return err
+			} else if stale { // search again, this time under the lock, where nothing can move
+				r = round{}
+				if err := r.prepare(tx); err != nil {
+					return err
+				}
+			}
+			return r.store(tx, d.store.Now())
+		})
+		if err != nil || !r.more {
+			return err
+		}
+	}
+	return nil
+}
+
+// round checks the orders with IDs in (after, last]. The search runs away from the write lock.
+type round struct {
+	after, last models.OrderID
+	more        bool // there may be orders left for another round
+	pairs       []pair
+	pages       []*matchindex.Page
+	placed      counts
+}
+
+func (r *round) prepare(q *gorm.DB) (err error) {
+	if r.after, err = checkedUpTo(q); err != nil {
+		return err
+	}
+	// IDs are committed in order, so none can appear below the newest later.
+	var first, newest models.Order
+	r.last = r.after
+	if err := q.Select("id").Order("id").Limit(1).Find(&first, "id > ?", r.after).Error; err != nil || first.ID == 0 {
+		return err
+	}
+	if err := q.Select("id").Last(&newest).Error; err != nil {
+		return err
+	}
+	r.last = min(newest.ID, first.ID+checkRound-1)
+	r.more = r.last < newest.ID
+
+	// The orders of the page that is not full yet are read again, for the index does not have them.
+	entries, err := readEntries(q, matchindex.FirstOf(matchindex.PageOf(r.after+1)), r.last)
+	if err != nil {
+		return err
+	}
+	toFile := make([]*matchindex.Entry, len(entries))
+	r.placed = counts{}
+	for i, e := range entries {
+		toFile[i] = &e.Entry
+		if e.ID > r.after {
+			r.placed.add(e.PlacedAt, TallyOrders, 1, 0)
+		}
+	}
+	r.pages = matchindex.Pack(toFile, r.last+1)
+	r.pairs, err = findPairs(q, entries, r.after)
+	return err
+}
+
+// stale reports whether a paired order was cancelled during the search. Its place in the chain of
+// pairs may then belong to an older order.
+func (r *round) stale(tx *gorm.DB) (bool, error) {
+	ids := pairedOrders(r.pairs)
+	stand, err := standingOrders(tx, ids)
+	return len(stand) < len(ids), err
+}
+
+func (r *round) store(tx *gorm.DB, now models.Time) error {
+	claim := tx.Model(&models.Settings{}).Where("checked_up_to = ?", r.after).Update("checked_up_to", r.last)
+	if claim.Error != nil || claim.RowsAffected == 0 {
+		r.more = true // another instance did this round, and may have stopped short of ours
+		return claim.Error
+	}
+	if err := matchindex.Store(tx, r.pages); err != nil {
+		return err
+	}
+	if err := r.placed.store(tx); err != nil {
+		return err
+	}
+	return openCases(tx, r.pairs, models.ByChecker, now)
+}

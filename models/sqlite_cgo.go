@@ -1,8 +1,0 @@
-//go:build cgo
-
-package models
-
-import "gorm.io/driver/sqlite"
-
-// SQLiteDriver is the database/sql driver of this build.
-const SQLiteDriver = sqlite.DriverName

@@ -1,8 +1,0 @@
-//go:build !cgo
-
-package models
-
-import _ "modernc.org/sqlite" // SQLite translated to Go, for machines with no C compiler
-
-// SQLiteDriver is the database/sql driver of this build.
-const SQLiteDriver = "sqlite"
