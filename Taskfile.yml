@@ -49,8 +49,8 @@ tasks:
     cmds:
       - task: test
       - task: test:integration
-      - go test -race ./handlers ./models ./internal/batch ./internal/cache ./internal/checkout ./internal/lab
-      - CGO_ENABLED=0 go test ./handlers ./models ./internal/lab
+      - go test -race ./handlers/... ./models/... ./internal/batch ./internal/cache ./internal/checkout ./internal/lab/...
+      - CGO_ENABLED=0 go test ./handlers/... ./models/... ./internal/lab/...
       - task: lint
 
   fuzz:

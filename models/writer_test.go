@@ -7,10 +7,12 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"oneorder/internal/batch"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/internal/testkit/storetest"
 	"oneorder/models"
@@ -123,4 +125,53 @@ func TestARepeatWritesNothing(t *testing.T) {
 	require.Positive(t, writes.Swap(0))
 	s.Place(buyer{N: 1})
 	assert.Zero(t, writes.Load())
+}
+
+func TestTheIndexRefusesARepeatThatNothingLooksForAndHarmsNoNeighbour(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		outcomes := map[models.Outcome]int{}
+		for _, outcome := range shoptest.Together(60, func(i int) models.Outcome {
+			draft := buyer{N: i % 20}.Draft()
+			draft.LookUp = false
+			return s.Decide(draft).Outcome
+		}) {
+			outcomes[outcome]++
+		}
+		assert.Equal(t, map[models.Outcome]int{models.Placed: 20, models.Spent: 40}, outcomes)
+		assert.Equal(t, 1000000-20, s.Stock("mug"))
+	})
+}
+
+// The clock here is synctest's, so the waits are exact and take no time.
+func TestAJobIsTurnedAwayOnceItHasWaitedTenSeconds(t *testing.T) {
+	for wait, want := range map[time.Duration]error{9900 * time.Millisecond: nil, 10100 * time.Millisecond: batch.ErrFull} {
+		synctest.Test(t, func(t *testing.T) {
+			opts := shoptest.Embedded().Database(t)
+			opts.OnBatch = func(int) { time.Sleep(wait) }
+			s := storetest.Open(t, opts)
+			go s.Place(buyer{N: 1})
+			synctest.Wait()
+			_, err := s.Save(t.Context(), buyer{N: 2}.Draft())
+			assert.ErrorIs(t, err, want)
+			assert.Equal(t, want == nil, s.Orders() == 2)
+		})
+	}
+}
+
+func TestAGuestsOrderIsALookAlikeForItsAccountWithinOneBatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		opts, gate := shoptest.Embedded().Database(t), make(chan struct{})
+		opts.OnBatch = func(int) { <-gate }
+		s := storetest.Open(t, opts)
+		s.Exec("INSERT INTO accounts VALUES ('account', '', '', FALSE)")
+		require.NoError(t, s.AdoptGuest(t.Context(), "account", "guest"))
+		for n, shopper := range []string{"keeps the writer busy", "guest"} {
+			go s.Place(buyer{N: n, Shopper: shopper})
+			synctest.Wait()
+		}
+		draft := buyer{N: 2, Shopper: "account"}.Draft()
+		draft.Customer.Account, draft.Ask = true, true
+		time.AfterFunc(time.Second, func() { close(gate) })
+		assert.Equal(t, models.Ask, s.Decide(draft).Outcome)
+	})
 }

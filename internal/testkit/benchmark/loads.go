@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"sort"
 	"strings"
 	"time"
@@ -58,11 +59,11 @@ func rawRequest(line, headers, body string) string {
 	return fmt.Sprintf("%s HTTP/1.1\r\nHost: shop\r\n%sContent-Length: %d\r\n\r\n%s", line, headers, len(body), body)
 }
 
-// send sends requests one by one, and returns the last reply.
-func (t *target) send(want int, requests ...string) (header http.Header, err error) {
+// send sends requests one by one.
+func (t *target) send(want int, requests ...string) error {
 	conn, err := net.Dial("tcp", t.instances[0].Addr)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer conn.Close()
 	replies := bufio.NewReader(conn)
@@ -70,15 +71,18 @@ func (t *target) send(want int, requests ...string) (header http.Header, err err
 		fmt.Fprint(conn, request)
 		response, err := http.ReadResponse(replies, nil)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		_, err = io.Copy(io.Discard, response.Body)
-		if header = response.Header; errors.Join(err, response.Body.Close()) != nil || response.StatusCode != want && t.db != nil {
-			return nil, fmt.Errorf("%.40q gave status %d", request, response.StatusCode)
+		if errors.Join(err, response.Body.Close()) != nil || response.StatusCode != want && t.db != nil {
+			return fmt.Errorf("%.40q gave status %d", request, response.StatusCode)
 		}
 	}
-	return header, nil
+	return nil
 }
+
+// repeatedKeys is how many different orders the repeats go round.
+const repeatedKeys = 30_000
 
 // orders is calls to the API. Unless it says otherwise, each is a new guest's first, for one line.
 type orders struct {
@@ -90,10 +94,14 @@ type orders struct {
 
 func (o orders) write(t *target, p *plan, seconds float64) error {
 	var earlier []string
-	for len(earlier) < 2000 && o.repeats > 0 {
+	for len(earlier) < repeatedKeys && o.repeats > 0 {
 		earlier = append(earlier, o.request(t, ""))
 	}
-	if _, err := t.send(http.StatusCreated, earlier...); err != nil {
+	var senders errgroup.Group
+	for some := range slices.Chunk(earlier, 500) {
+		senders.Go(func() error { return t.send(http.StatusCreated, some...) })
+	}
+	if err := senders.Wait(); err != nil {
 		return err
 	}
 	if p.cycles = o.repeats == 1; p.cycles {
@@ -103,7 +111,7 @@ func (o orders) write(t *target, p *plan, seconds float64) error {
 	for range int(seconds*fastest*(1+o.repeats)) / (1 + o.lines/16) {
 		switch chance := rand.Float64(); {
 		case chance < o.repeats:
-			p.add(earlier[rand.IntN(len(earlier))])
+			p.add(earlier[p.requests%len(earlier)])
 		case chance < o.repeats+o.soldOut:
 			p.refused = append(p.refused, p.requests)
 			p.add(o.request(t, "sold-out"))
@@ -174,8 +182,7 @@ func (path page) write(t *target, p *plan, _ float64) error {
 		p.add(request)
 	}
 	p.cycles = true
-	_, err := t.send(http.StatusOK, requests[0])
-	return err
+	return t.send(http.StatusOK, requests[0])
 }
 
 // prepare shops as a new guest, and returns that guest's request for the page.

@@ -78,14 +78,15 @@ func (c config) compare(r *rig, trials []trial) error {
 		}
 	}
 
-	fmt.Println("\n| Trial | A second | Ratio | p99 ms | CPU µs | Peak MB |\n|---|--:|---|--:|--:|--:|")
+	fmt.Println("\n| Trial | A second | Ratio | Median ms | p99 ms | CPU µs | Peak MB |\n|---|--:|---|--:|--:|--:|--:|")
 	rate := func(name string) float64 { return median(rounds[name], func(f figures) float64 { return f.rate }) }
 	for _, t := range trials {
 		all, ratio := rounds[t.name], ""
 		if rounds[t.against] != nil {
 			ratio = fmt.Sprintf("%.2f × %s", rate(t.name)/rate(t.against), t.against)
 		}
-		fmt.Printf("| %s | %.0f | %s | %.1f | %.0f | %.0f |\n", t.name, rate(t.name), ratio,
+		fmt.Printf("| %s | %.0f | %s | %.1f | %.1f | %.0f | %.0f |\n", t.name, rate(t.name), ratio,
+			median(all, func(f figures) float64 { return f.p50 }),
 			median(all, func(f figures) float64 { return f.p99 }), median(all, func(f figures) float64 { return f.cpu }),
 			median(all, func(f figures) float64 { return f.peak }))
 	}

@@ -23,16 +23,16 @@ import (
 var wrkScript string
 
 type figures struct {
-	rate         float64   // a second
-	p99, longest float64   // ms
-	cpu          float64   // µs of the server's own processes for each request
-	peak         float64   // MB
-	memory       []float64 // MB after each fifth of the run
+	rate              float64   // a second
+	p50, p99, longest float64   // ms
+	cpu               float64   // µs of the server's own processes for each request
+	peak              float64   // MB
+	memory            []float64 // MB after each fifth of the run
 }
 
 // outcome is what wrk.lua prints.
 type outcome struct {
-	Seconds, P99, Longest                     float64
+	Seconds, P50, P99, Longest                float64
 	Sent, Answered, Refused, Failed, Finished int
 }
 
@@ -89,7 +89,7 @@ func (r *rig) drive(t *target, tr trial, duration time.Duration) (f figures, err
 		}
 		count, unanswered := cmp.Or(o.Finished, o.Answered), o.Sent-o.Answered
 		done, f.rate = done+count, f.rate+float64(count)/o.Seconds
-		f.p99, f.longest = max(f.p99, o.P99/1000), max(f.longest, o.Longest/1000)
+		f.p50, f.p99, f.longest = max(f.p50, o.P50/1000), max(f.p99, o.P99/1000), max(f.longest, o.Longest/1000)
 		placed := p.among(o.Sent, p.placed) + o.Finished
 		least, most = least+placed-unanswered, most+placed
 		if o.Finished > 0 { // a flow that was cut off may have ordered

@@ -19,12 +19,13 @@ import (
 // setup is what a trial runs against. The zero value is the shop with default settings, a real
 // Redis and an empty SQLite database.
 type setup struct {
-	program  program
-	redis    redisKind
-	scheme   string
-	postgres int  // instances on PostgreSQL
-	million  bool // orders are stored already
-	products int  // 12, if zero
+	program   program
+	redis     redisKind
+	scheme    string
+	postgres  int           // instances on PostgreSQL
+	roundTrip time.Duration // to PostgreSQL, through a relay that delays each direction
+	million   bool          // orders are stored already
+	products  int           // 12, if zero
 }
 
 type program string
@@ -149,7 +150,13 @@ func (t *target) startServers() (flags []string, driver, source string, err erro
 		if source, err = pg.NewDatabase(); err != nil {
 			return nil, "", "", err
 		}
-		flags, driver = append(flags, "--database-url", source), "pgx"
+		address := pg.Addr
+		if t.roundTrip > 0 {
+			if address, err = t.group.Relay(pg.Addr, t.roundTrip); err != nil {
+				return nil, "", "", err
+			}
+		}
+		flags, driver = append(flags, "--database-url", strings.Replace(source, pg.Addr, address, 1)), "pgx"
 	}
 	if t.redis == embeddedRedis {
 		return flags, driver, source, nil

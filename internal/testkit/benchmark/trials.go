@@ -1,6 +1,10 @@
 package main
 
-import "oneorder/internal/checkout"
+import (
+	"time"
+
+	"oneorder/internal/checkout"
+)
 
 // trial is one row of a table.
 type trial struct {
@@ -16,12 +20,14 @@ const (
 	shopNew     = "new orders"
 	embeddedNew = "new orders, embedded Redis"
 	millionNew  = "new orders, 1,000,000 stored"
+	nextDoor    = "PostgreSQL next door"
 	downNew     = "new orders, Redis down"
 )
 
 var (
 	shop     = setup{}
 	embedded = setup{redis: embeddedRedis}
+	away     = setup{postgres: 1, roundTrip: 2 * time.Millisecond}
 	peer     = setup{program: peerProgram}
 )
 
@@ -32,6 +38,10 @@ func coreTrials() []trial {
 		{name: shopNew, against: peerNew, setup: shop, load: orders{}},
 		{name: embeddedNew, against: peerNew, setup: embedded, load: orders{}},
 		{name: millionNew, against: shopNew, setup: setup{million: true}, load: orders{}},
+		{name: "returning shoppers, 1,000,000 stored", against: shopNew, setup: setup{million: true}, load: orders{returning: true}},
+		{name: nextDoor, against: shopNew, setup: setup{postgres: 1}, load: orders{}},
+		{name: "PostgreSQL 2 ms away", against: nextDoor, setup: away, load: orders{}},
+		{name: "PostgreSQL 2 ms away, one connection", setup: away, load: orders{}, connections: 1},
 		{name: downNew, against: shopNew, setup: setup{redis: downRedis}, load: orders{}},
 		{name: "new orders, Redis hung", against: shopNew, setup: setup{redis: hungRedis}, load: orders{}},
 		{name: "peer, one connection", setup: peer, load: orders{}, connections: 1},
@@ -53,9 +63,7 @@ func wideTrials() []trial {
 		{name: "peer, 50 lines", setup: setup{program: peerProgram, products: 900}, load: orders{products: 900, lines: 50}},
 		{name: "50 lines", against: "peer, 50 lines", setup: setup{products: 900}, load: orders{products: 900, lines: 50}},
 		{name: "every order a look-alike", against: shopNew, setup: shop, load: orders{products: 1, lookAlikes: true}},
-		{name: "returning shoppers, 1,000,000 stored", against: shopNew, setup: setup{million: true}, load: orders{returning: true}},
 		{name: "flash sale, 90% repeats or sold out", against: shopNew, setup: shop, load: orders{repeats: 0.45, soldOut: 0.45}},
-		{name: "PostgreSQL, 1 instance", against: shopNew, setup: setup{postgres: 1}, load: orders{}},
 		{name: "PostgreSQL, 2 instances", against: shopNew, setup: setup{postgres: 2}, load: orders{}},
 		{name: "no C compiler", against: shopNew, setup: setup{program: pureGoProgram}, load: orders{}},
 		{name: "my orders page", setup: shop, load: page("/orders")},

@@ -57,7 +57,7 @@ function setup(t) thread = t end
 
 function done(summary, latency)
   local e = summary.errors
-  io.write(string.format('outcome {"Seconds":%f,"P99":%d,"Longest":%d,"Sent":%d,"Answered":%d,"Refused":%d,"Failed":%d,"Finished":%d}',
-    summary.duration / 1e6, latency:percentile(99), latency.max, thread:get("sent"), summary.requests,
+  io.write(string.format('outcome {"Seconds":%f,"P50":%d,"P99":%d,"Longest":%d,"Sent":%d,"Answered":%d,"Refused":%d,"Failed":%d,"Finished":%d}',
+    summary.duration / 1e6, latency:percentile(50), latency:percentile(99), latency.max, thread:get("sent"), summary.requests,
     e.status, e.connect + e.read + e.write + e.timeout, thread:get("finished")))
 end

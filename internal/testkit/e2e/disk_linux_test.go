@@ -23,6 +23,7 @@ func TestAFullDiskGives503AndTheShopRecoversByItself(t *testing.T) {
 	}
 
 	limit(4096)
+	assert.Equal(t, http.StatusServiceUnavailable, b.Get("/readyz").Status)
 	refused := place(t, app, "during")
 	assert.Equal(t, http.StatusServiceUnavailable, refused.Status)
 	assert.Contains(t, refused.Detail, "safe to try again")
@@ -31,6 +32,7 @@ func TestAFullDiskGives503AndTheShopRecoversByItself(t *testing.T) {
 	assert.Equal(t, before.Body, place(t, app, "before").Body)
 
 	limit(unix.RLIM_INFINITY)
+	assert.Equal(t, http.StatusOK, b.Get("/readyz").Status)
 	assert.Equal(t, http.StatusCreated, place(t, app, "during").Status)
 	b.Place(page.Form("#checkout"))
 	assert.Equal(t, 3, shoptest.Connect(t, models.Options{Dir: data}).Orders())

@@ -22,10 +22,7 @@ import (
 )
 
 func TestInstancesStartTogetherOnAnEmptyDatabaseAndOutliveAnOutage(t *testing.T) {
-	pg, err := group.Postgres()
-	require.NoError(t, err)
-	url, err := pg.NewDatabase()
-	require.NoError(t, err)
+	pg, url := newPostgres(t)
 	instances := shoptest.Together(4, func(int) *servers.Process { return serve(t, t.TempDir(), "--database-url", url) })
 	var output string
 	for _, instance := range instances {
@@ -85,6 +82,27 @@ func TestARestoredBackupConfirmsNoOrderThatItLacks(t *testing.T) {
 	assert.Empty(t, again.Header.Get("Idempotent-Replayed"))
 	assert.NotEqual(t, lost.Number, again.Number)
 	assert.Equal(t, 2, shoptest.Connect(t, models.Options{Dir: restored}).Orders())
+}
+
+func TestAPlainCopyThatIsPutBackConfirmsNoOrderThatItLacks(t *testing.T) {
+	redis, err := group.Redis()
+	require.NoError(t, err)
+	data := t.TempDir()
+	shop, file := serve(t, data, "--redis-url", redis.URL), filepath.Join(data, "shop.db")
+	app := newApp(t, shop.URL())
+	kept := place(t, app, "kept")
+	shop.Stop(syscall.SIGTERM)
+	copied, err := os.ReadFile(file)
+	require.NoError(t, err)
+	require.NoError(t, shop.Start())
+	place(t, app, "lost") // its receipt is in Redis now
+	shop.Stop(syscall.SIGTERM)
+
+	require.NoError(t, os.WriteFile(file, copied, 0o600))
+	require.NoError(t, shop.Start())
+	assert.Equal(t, kept.Body, place(t, app, "kept").Body)
+	assert.Empty(t, place(t, app, "lost").Header.Get("Idempotent-Replayed"))
+	assert.Equal(t, 2, shoptest.Connect(t, models.Options{Dir: data}).Orders())
 }
 
 // Each sh block of the page is run in one shell. The block after it is what it must print, with … for any text.

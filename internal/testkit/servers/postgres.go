@@ -48,7 +48,7 @@ func (g *Group) Postgres(settings ...string) (*Postgres, error) {
 	for _, setting := range settings {
 		pg.command = append(pg.command, "-c", setting)
 	}
-	pg.ready = func() error { return pg.exec("SELECT 1") }
+	pg.ready = func() error { return pg.Exec("SELECT 1") }
 	_, err := g.start(pg.Process)
 	return pg, err
 }
@@ -56,14 +56,15 @@ func (g *Group) Postgres(settings ...string) (*Postgres, error) {
 // NewDatabase returns the URL of an empty database.
 func (pg *Postgres) NewDatabase() (string, error) {
 	name := "shop_" + strings.ToLower(rand.Text()[:10])
-	return pg.url(name), pg.exec("CREATE DATABASE " + name)
+	return pg.url(name), pg.Exec("CREATE DATABASE " + name)
 }
 
 func (pg *Postgres) url(database string) string {
 	return "postgres://shop:" + pg.password + "@" + pg.Addr + "/" + database + "?sslmode=disable"
 }
 
-func (pg *Postgres) exec(statement string) error {
+// Exec runs a statement in a new session.
+func (pg *Postgres) Exec(statement string) error {
 	ctx := context.Background()
 	conn, err := pgx.Connect(ctx, pg.url("postgres"))
 	if err != nil {
@@ -72,4 +73,19 @@ func (pg *Postgres) exec(statement string) error {
 	defer conn.Close(ctx)
 	_, err = conn.Exec(ctx, statement)
 	return err
+}
+
+// PgBouncer starts a pooler in transaction mode in front of the cluster, with its default strictness
+// about start-up parameters. Replace the cluster's address in a URL with the pooler's.
+func (g *Group) PgBouncer(pg *Postgres) (*Process, error) {
+	address, port := g.Address()
+	users, config := filepath.Join(g.Dir, "users-"+port), filepath.Join(g.Dir, "pgbouncer-"+port+".ini")
+	settings := "[databases]\n* = host=" + strings.Replace(pg.Addr, ":", " port=", 1) + "\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = " + port +
+		"\nunix_socket_dir =\nauth_type = plain\nauth_file = " + users + "\npool_mode = transaction\ndefault_pool_size = 4\nserver_round_robin = 1\n"
+	if err := cmp.Or(os.WriteFile(users, []byte(`"shop" "`+pg.password+`"`+"\n"), 0o644), os.WriteFile(config, []byte(settings), 0o644)); err != nil {
+		return nil, err
+	}
+	pooled := &Postgres{&Process{Addr: address, quit: syscall.SIGKILL, user: pg.user, command: []string{find("pgbouncer", "/usr/sbin"), config}}, pg.password}
+	pooled.ready = func() error { return pooled.Exec("SELECT 1") }
+	return g.start(pooled.Process)
 }

@@ -58,7 +58,10 @@ func (s *Shop) Twin() *Shop { return start(s.t, s.Settings) }
 
 func start(t testing.TB, settings app.Settings) *Shop {
 	s := &Shop{Faults: new(Faults), Settings: settings, Redis: settings.Redis.Direct()}
-	settings.Database.Clock, settings.Cache.Hook, settings.WrapStore = s.Faults, s.redisCommands, s.wrap
+	settings.Database.Clock, settings.Cache.Hook = s.Faults, s.redisCommands
+	if settings.WrapStore == nil { // a test that brings its own does without OnSave
+		settings.WrapStore = s.wrap
+	}
 	settings.Database.Log = slog.New(slog.NewTextHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	var err error
 	s.Shop, err = app.Open(t.Context(), settings)
