@@ -25,6 +25,7 @@ type Group struct {
 
 	mu        sync.Mutex
 	processes []*Process
+	relays    []func() // each closes one
 	ports     map[int]bool
 }
 
@@ -37,8 +38,11 @@ func NewGroup() (*Group, error) {
 	return &Group{Dir: dir, ports: map[int]bool{}}, os.Chmod(dir, 0o711)
 }
 
-// Close stops every process and removes the folder.
+// Close stops every relay and process, and removes the folder.
 func (g *Group) Close() error {
+	for _, closeRelay := range g.relays {
+		closeRelay()
+	}
 	for _, p := range g.processes {
 		p.Stop(p.quit)
 	}
