@@ -53,7 +53,7 @@ func (m *Metrics) batch(size int) { m.batches.Observe(float64(size)) }
 
 func (m *Metrics) watch(redis *cache.Client) {
 	m.factory.NewGaugeFunc(prometheus.GaugeOpts{
-		Name: "oneorder_redis_up", Help: "1 while Redis is in use, 0 while it is left out after failures.",
+		Name: "oneorder_redis_up", Help: "1 while Redis is in use, 0 while it is left out because it fails or refuses commands.",
 	}, func() float64 {
 		if redis.Up() {
 			return 1

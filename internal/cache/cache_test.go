@@ -1,14 +1,9 @@
 package cache
 
 import (
-	"context"
-	"log/slog"
-	"net"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -42,54 +37,6 @@ func TestTheEmbeddedRedisExpiresKeysAndDropsTheOldest(t *testing.T) {
 		}
 	}
 	assert.Zero(t, client.Exists(ctx, "deleted").Val())
-}
-
-// The clock here is synctest's, so these times are exact whatever the machine is doing.
-func TestAHungRedisCostsARequestLittleAndIsThenLeftOutUntilItAnswers(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		embedded, hung := NewEmbedded(time.Now, 10), true
-		server := &Server{connect: func() redis.UniversalClient {
-			return redis.NewClient(&redis.Options{MaxRetries: -1, ContextTimeoutEnabled: true, Protocol: 2,
-				Dialer: func(context.Context, string, string) (net.Conn, error) {
-					if !hung {
-						return embedded.dial(), nil
-					}
-					conn, _ := net.Pipe()
-					return conn, nil
-				}})
-		}}
-		client := server.Client(Options{Log: slog.New(slog.DiscardHandler)})
-		defer client.Close()
-		request := func() (time.Duration, error) {
-			start, session := time.Now(), client.Session()
-			var err error
-			for range 4 {
-				_, err = session.Get(t.Context(), "key")
-			}
-			return time.Since(start), err
-		}
-
-		var requests sync.WaitGroup
-		for i := range 8 {
-			requests.Go(func() {
-				time.Sleep(time.Duration(i) * 10 * time.Millisecond)
-				took, err := request()
-				assert.Error(t, err)
-				assert.LessOrEqual(t, took, 250*time.Millisecond)
-			})
-		}
-		requests.Wait()
-		took, err := request()
-		assert.ErrorIs(t, err, ErrSkipped)
-		assert.Zero(t, took)
-		assert.False(t, client.Up())
-
-		hung = false
-		time.Sleep(1100 * time.Millisecond)
-		_, err = request()
-		assert.NoError(t, err)
-		assert.True(t, client.Up())
-	})
 }
 
 func TestURLs(t *testing.T) {

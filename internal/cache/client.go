@@ -3,93 +3,63 @@ package cache
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/sony/gobreaker/v2"
 )
 
 // Options says how one shop uses a server.
 type Options struct {
-	Prefix string
+	Prefix string // put before every key, so that shops can share a server
 	Log    *slog.Logger
-	// Patience is the most that Redis may cost one request. Zero means 250 ms.
+	// Patience is the most time that Redis may cost one request. Zero means 500 ms. Session says how it is divided.
 	Patience time.Duration
 	Hook     Hook
 }
 
-// Hook stands between a shop and Redis. It gets each round trip of one request, with that
-// request's context, and may watch it, hold it or fail it.
+// Hook lets the lab and the tests watch, hold or fail a request's commands. It is called with the
+// request's context in place of each round trip, and calls send to make the real one.
 type Hook func(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error
 
-// Client is one shop's connection to Redis.
+// Client is one shop's connection to Redis. health.go decides whether it is in use.
 type Client struct {
-	redis   redis.UniversalClient
-	opts    Options
-	send    redis.ProcessPipelineHook
-	breaker *gobreaker.TwoStepCircuitBreaker[struct{}]
-	delex   bool
+	redis    redis.UniversalClient
+	pipeline redis.ProcessPipelineHook
+	opts     Options
+	embedded bool
+
+	down     atomic.Bool
+	failures atomic.Int32 // in a row
+
+	stopWatching context.CancelFunc
+	watching     sync.WaitGroup
 }
 
-// Client connects a shop. The caller closes it.
+// Client connects a shop. It waits about two seconds at most for a real Redis, and goes on without
+// it if that fails. The caller closes the client.
 func (s *Server) Client(opts Options) *Client {
-	opts.Patience = cmp.Or(opts.Patience, 250*time.Millisecond)
-	c := &Client{redis: s.connect(), opts: opts, delex: s.embedded != nil}
-	c.send = sharedPipeline(c.redis, opts.Patience/2)
-	if send := c.send; opts.Hook != nil {
-		c.send = func(ctx context.Context, cmds []redis.Cmder) error { return opts.Hook(ctx, cmds, send) }
+	opts.Patience = cmp.Or(opts.Patience, 500*time.Millisecond)
+	c := &Client{redis: s.connect(), opts: opts, embedded: s.embedded != nil}
+	c.pipeline = sharedPipeline(c.redis, opts.Patience/4)
+
+	ctx, stop := context.WithCancel(context.Background())
+	c.stopWatching = stop
+	if !c.embedded {
+		if err := c.connect(ctx); err != nil {
+			c.leaveOut(err)
+		}
 	}
-	// After a few failures in a row Redis is left out, but for one request a second that tries it.
-	c.breaker = gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
-		Timeout:     time.Second,
-		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= 5 },
-		OnStateChange: func(_ string, from, to gobreaker.State) {
-			if from == gobreaker.StateClosed {
-				opts.Log.Warn("Redis is failing; orders go on without it")
-			} else if to == gobreaker.StateClosed {
-				opts.Log.Info("Redis answers again")
-			}
-		},
-	})
+	c.watching.Go(func() { c.watch(ctx) })
 	return c
 }
 
-// Up reports whether Redis is in use, as far as the last requests showed.
-func (c *Client) Up() bool { return c.breaker.State() == gobreaker.StateClosed }
-
 // Close closes the connections.
-func (c *Client) Close() error { return c.redis.Close() }
-
-// ErrSkipped stands for a command that was not sent, because Redis has failed already.
-var ErrSkipped = errors.New("redis is left out for now")
-
-// Session is one request's use of Redis. It stops at the first failure, or once it has spent half
-// its patience; one exchange takes at most the other half.
-type Session struct {
-	client *Client
-	spent  time.Duration
-	failed bool
-}
-
-// Session starts one. It is not for concurrent use.
-func (c *Client) Session() Session { return Session{client: c} }
-
-func (s *Session) exchange(ctx context.Context, cmds ...redis.Cmder) error {
-	if s.failed || s.spent > s.client.opts.Patience/2 {
-		return ErrSkipped
-	}
-	done, err := s.client.breaker.Allow()
-	if err != nil {
-		return ErrSkipped
-	}
-	start := time.Now()
-	err = s.client.send(ctx, cmds)
-	s.spent += time.Since(start)
-	done(err)
-	if s.failed = err != nil; s.failed {
-		s.client.opts.Log.Warn("a Redis command failed", "command", cmds[0].Name(), "error", err)
-	}
+func (c *Client) Close() error {
+	c.stopWatching()
+	err := c.redis.Close() // This also ends a check that is waiting for a reply.
+	c.watching.Wait()
 	return err
 }

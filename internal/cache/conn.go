@@ -11,9 +11,10 @@ import (
 	"github.com/alicebob/miniredis/v2/server"
 )
 
-// memoryConn joins go-redis to the embedded Redis. go-redis writes whole commands before it reads,
-// so they can run inside Read, with no goroutine and no system call. (miniredis's own pipe has no
-// buffer, and deadlocks on a long pipeline.)
+// memoryConn is a net.Conn between go-redis and the embedded Redis, made of two buffers. go-redis
+// writes whole commands before it reads any reply. So Write only collects the commands and Read runs
+// them, with no goroutine and no system call. miniredis has a pipe of its own, but that has no
+// buffer, and deadlocks when many commands are sent together.
 type memoryConn struct {
 	run               func(*server.Peer, []string)
 	peer              *server.Peer
@@ -47,6 +48,7 @@ func (c *memoryConn) nextCommand() ([]string, error) {
 	return args, err
 }
 
+// header reads one line such as "*3" or "$5", and returns its number.
 func (c *memoryConn) header(mark string) (int, error) {
 	line := c.commands.Next(bytes.IndexByte(c.commands.Bytes(), '\n') + 1)
 	digits, marked := strings.CutPrefix(string(bytes.TrimSpace(line)), mark)

@@ -14,12 +14,16 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// embeddedKeys keeps the embedded Redis to some tens of megabytes. The checkout is safe with any key lost.
+// embeddedKeys keeps the embedded Redis to some tens of megabytes. Older keys are dropped, which is
+// safe because the database, not Redis, decides whether an order exists.
 const embeddedKeys = 50_000
 
-// Embedded is miniredis with no port, so that nothing outside the process can reach it. It adds
-// what miniredis lacks: expiry that does not sort every key, and a bound on memory. miniredis keeps
-// a trace of each key that it ever held, so the bound comes from throwing whole servers away.
+// Embedded is a Redis inside the shop's process, built on miniredis. It has no port, so nothing
+// outside the process can reach it. miniredis is made for tests, and lacks two things that are added here:
+//   - Its keys do not expire by themselves. Embedded notes each key's deadline, and deletes an
+//     expired key when a command next names it.
+//   - It has no limit on memory, and keeps a record even of deleted keys. So Embedded runs two of
+//     them, a young and an old one. When the young one is full, the old one is thrown away whole.
 type Embedded struct {
 	now  func() time.Time
 	keys int
@@ -28,6 +32,7 @@ type Embedded struct {
 	young, old generation // new keys go to young; when it is full, it replaces old
 }
 
+// generation is one miniredis, with the deadlines of its keys.
 type generation struct {
 	*miniredis.Miniredis
 	deadlines map[string]int64 // in Unix nanoseconds, of each key that it has held
@@ -35,7 +40,7 @@ type generation struct {
 
 func newGeneration() generation {
 	g := generation{miniredis.NewMiniRedis(), map[string]int64{}}
-	if conn, err := g.Dial(); err == nil { // this is what starts it without a listener
+	if conn, err := g.Dial(); err == nil { // Dialling starts it without a listener.
 		_ = conn.Close()
 	}
 	return g
@@ -60,21 +65,25 @@ func (e *Embedded) dial() net.Conn {
 	return conn
 }
 
-// run passes a command to the generation that has its key, having expired the key if that is due.
+// run passes a command to the generation that holds its key. It first deletes the key if it has
+// expired. A command that writes the key always goes to the young generation.
 func (e *Embedded) run(peer *server.Peer, args []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	now, key, holder := e.now(), args[min(1, len(args)-1)], e.young
 	deadline, known := holder.deadlines[key]
 	if !known {
-		if deadline, known = e.old.deadlines[key]; known {
+		deadline, known = e.old.deadlines[key]
+		if known {
 			holder = e.old
 		}
 	}
 	if known && now.UnixNano() >= deadline {
 		holder.Del(key)
 	}
-	if ttl, onlyIfNew := lifetime(args); ttl > 0 && (!onlyIfNew || !known || !holder.Exists(key)) {
+	ttl, onlyIfNew := lifetime(args)
+	refused := onlyIfNew && known && holder.Exists(key) // SET NX will find the key, and write nothing.
+	if ttl > 0 && !refused {
 		if len(e.young.deadlines) >= e.keys/2 {
 			e.young, e.old = newGeneration(), e.young
 		}

@@ -1,5 +1,8 @@
-// Package cache is the shop's way to Redis: an embedded or a real server, shared round trips, and a
-// limit on what a failing Redis may cost a request.
+// Package cache connects the shop to Redis. A Server is an embedded or a real Redis. A Client is one
+// shop's connection to it, and a Session is one request's use of that connection.
+//
+// The shop can sell without Redis. So a Session limits the time that Redis may cost a request, and a
+// Client stops using a Redis that fails, until it works again.
 package cache
 
 import (
@@ -39,8 +42,11 @@ func Open(address string) (*Server, error) {
 	return &Server{name: parsed.Scheme + "://" + parsed.Host, connect: connect}, nil
 }
 
-// connector turns go-redis's retries off. A GETDEL or SET NX that is sent twice would make a first
-// order look like a repeat, and each retry delays a request that can do without Redis.
+// connector returns a function that makes a go-redis client for the URL. Two defaults are changed:
+//   - Retries are off. A GETDEL or SET NX that is sent twice would make a first order look like a
+//     repeat, and each retry delays a request that can do without Redis.
+//   - A new connection does not name its library or ask for the notices of protocol 3. That saves
+//     two round trips, for which a request might be waiting.
 func connector(scheme, rest string) (func() redis.UniversalClient, error) {
 	scheme, kind, _ := strings.Cut(scheme, "+")
 	switch kind {
@@ -50,14 +56,16 @@ func connector(scheme, rest string) (func() redis.UniversalClient, error) {
 			return nil, err
 		}
 		o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
+		o.DisableIdentity, o.Protocol = true, 2
 		return func() redis.UniversalClient { return redis.NewClient(new(*o)) }, nil
 	case "cluster":
 		o, err := redis.ParseClusterURL(scheme + rest)
 		if err != nil {
 			return nil, err
 		}
-		// A cluster client resends all the same, to follow redirects. The checkout allows for that.
+		// A cluster client may still send a command twice, when it tries another node. The checkout is safe with that.
 		o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
+		o.DisableIdentity, o.Protocol = true, 2
 		o.ClusterStateReloadInterval = 2 * time.Second // how soon a dead master's successor is found
 		return func() redis.UniversalClient { return redis.NewClusterClient(new(*o)) }, nil
 	case "sentinel":
@@ -66,6 +74,7 @@ func connector(scheme, rest string) (func() redis.UniversalClient, error) {
 			return nil, errors.Join(err, errors.New("no master name"))
 		}
 		o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
+		o.DisableIdentity, o.Protocol = true, 2
 		return func() redis.UniversalClient { return redis.NewFailoverClient(new(*o)) }, nil
 	}
 	return nil, errors.New("unknown kind of Redis")
@@ -74,5 +83,5 @@ func connector(scheme, rest string) (func() redis.UniversalClient, error) {
 // String names the server, without any password.
 func (s *Server) String() string { return s.name }
 
-// Direct returns a plain client, with none of Client's protections. The caller closes it.
+// Direct returns a plain go-redis client, with no prefix and no limit on waiting. The caller closes it.
 func (s *Server) Direct() redis.UniversalClient { return s.connect() }
