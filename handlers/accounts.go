@@ -32,17 +32,16 @@ func signIn(v *visit) error {
 	return v.enter(accountForm(v, false), account, err)
 }
 
-func (s *server) authenticate(c echo.Context, typedEmail, password string) (accounts.Account, error) {
+// authenticate checks a password, within the limits on guessing.
+func (s *server) authenticate(c echo.Context, typedEmail, password string) (account accounts.Account, err error) {
+	ctx := c.Request().Context()
 	email, _ := input.Email(typedEmail)
-	forgive, err := s.signIns.signIn(client(c), email)
+	finish, err := s.signIns.signIn(ctx, client(c), email)
 	if err != nil {
-		return accounts.Account{}, err
+		return account, err
 	}
-	account, err := s.Accounts.Authenticate(c.Request().Context(), typedEmail, password)
-	if !errors.Is(err, accounts.ErrWrongPassword) {
-		forgive()
-	}
-	return account, err
+	defer func() { finish(errors.Is(err, accounts.ErrWrongPassword)) }()
+	return s.Accounts.Authenticate(ctx, typedEmail, password)
 }
 
 func signUp(v *visit) error {

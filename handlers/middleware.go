@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -13,13 +14,13 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// Pages repeat parts of their URL and of their form, so these also bound the size of a reply.
+// These limit the size of a request. A page repeats parts of its URL and form, so they limit a reply too.
 const (
 	maxBody = 64 << 10
 	maxURL  = 4 << 10
 )
 
-// middleware is what every request passes first.
+// middleware lists the steps that every request passes before its handler, in order.
 func (s *server) middleware() []echo.MiddlewareFunc {
 	chain := []echo.MiddlewareFunc{s.accessLog, middleware.RecoverWithConfig(middleware.RecoverConfig{
 		DisableStackAll: true,
@@ -34,7 +35,8 @@ func (s *server) middleware() []echo.MiddlewareFunc {
 	return chain
 }
 
-// accessLog names the route, never the URL, which may hold a search for a name or a phone.
+// accessLog logs each request at the debug level. It names the route and not the URL, because a URL
+// may hold a search for a name or a phone number.
 func (s *server) accessLog(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if !s.Log.Enabled(c.Request().Context(), slog.LevelDebug) {
@@ -68,7 +70,7 @@ func (s *server) checkRequest() echo.MiddlewareFunc {
 				return errLongURL
 			case r.ContentLength > maxBody:
 				return errTooLarge
-			case r.ContentLength < 0: // not stated
+			case r.ContentLength < 0: // The length was not stated, so count while reading.
 				r.Body = http.MaxBytesReader(nil, r.Body, maxBody)
 			}
 			return next(c)
@@ -76,6 +78,7 @@ func (s *server) checkRequest() echo.MiddlewareFunc {
 	}
 }
 
+// contentPolicy lets a page load only the shop's own files. Only the lab's private shops may be framed.
 func contentPolicy(framed bool) string {
 	const policy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors "
 	if framed {
@@ -84,6 +87,7 @@ func contentPolicy(framed bool) string {
 	return policy + "'none'"
 }
 
+// limitRate limits each client's requests a second. Health checks are exempt.
 func (s *server) limitRate() echo.MiddlewareFunc {
 	return middleware.RateLimiterWithConfig(middleware.RateLimiterConfig{
 		Skipper: func(c echo.Context) bool { return c.Path() == "/healthz" || c.Path() == "/readyz" },
@@ -95,7 +99,8 @@ func (s *server) limitRate() echo.MiddlewareFunc {
 	})
 }
 
-// client names whom a limit applies to. One IPv6 customer has a whole /64.
+// client returns the name under which a client is counted for limits: its address. An IPv6 customer
+// can use any address of a /64 network, so the whole network counts as one client.
 func client(c echo.Context) string {
 	address := c.RealIP()
 	if ip, err := netip.ParseAddr(address); err == nil && ip.Unmap().Is6() {
@@ -104,7 +109,9 @@ func client(c echo.Context) string {
 	return address
 }
 
-// clientAddress believes X-Forwarded-For only as far back as the proxies that the operator named.
+// clientAddress finds the client's address. Each proxy appends the address that it saw to
+// X-Forwarded-For, and a client can write anything before that. So the header is read from its end,
+// and only as far as the first address that is not one of the operator's proxies.
 func (s *server) clientAddress() echo.IPExtractor {
 	if len(s.Proxies) == 0 {
 		return echo.ExtractIPDirect()
@@ -113,9 +120,27 @@ func (s *server) clientAddress() echo.IPExtractor {
 	for _, proxy := range s.Proxies {
 		trust = append(trust, echo.TrustIPRange(proxy))
 	}
-	return echo.ExtractIPFromXFFHeader(trust...)
+	extract := echo.ExtractIPFromXFFHeader(trust...)
+	return func(r *http.Request) string { return extract(withoutForwardedPorts(r)) }
 }
 
+// withoutForwardedPorts returns a request from which Echo can read the client's address. Some proxies
+// write "203.0.113.1:5678" into X-Forwarded-For, and Echo would then ignore the header.
+func withoutForwardedPorts(r *http.Request) *http.Request {
+	forwarded := strings.Join(r.Header[echo.HeaderXForwardedFor], ",")
+	if !strings.Contains(forwarded, ":") {
+		return r
+	}
+	hops := strings.Split(forwarded, ",")
+	for i, hop := range hops {
+		if address, err := netip.ParseAddrPort(strings.TrimSpace(hop)); err == nil {
+			hops[i] = address.Addr().String()
+		}
+	}
+	return &http.Request{RemoteAddr: r.RemoteAddr, Header: http.Header{echo.HeaderXForwardedFor: hops}}
+}
+
+// overHTTPS reports whether one of the operator's proxies says that the client used HTTPS.
 func (s *server) overHTTPS(r *http.Request) bool {
 	return r.Header.Get(echo.HeaderXForwardedProto) == "https" && slices.ContainsFunc(s.Proxies, func(proxy *net.IPNet) bool {
 		return proxy.Contains(net.ParseIP(echo.ExtractIPDirect()(r)))
