@@ -2,40 +2,24 @@ package handlers_test
 
 import (
 	"bytes"
-	"context"
 	"io"
+	"maps"
 	"net/http"
-	"sync"
 	"testing"
 
-	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/getkin/kin-openapi/openapi3filter"
-	"github.com/getkin/kin-openapi/routers"
-	"github.com/getkin/kin-openapi/routers/legacy"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
-	"oneorder/static"
 )
-
-var openAPI = sync.OnceValues(func() (routers.Router, error) {
-	text, err := static.Files.ReadFile("openapi.yaml")
-	if err != nil {
-		return nil, err
-	}
-	document, err := openapi3.NewLoader().LoadFromData(text)
-	if err != nil {
-		return nil, err
-	}
-	return legacy.NewRouter(document) // it validates the document
-})
 
 // apiClient holds every reply to the OpenAPI document.
 type apiClient struct {
 	*shopper.App
-	t *testing.T
+	t      *testing.T
+	header http.Header  // added to each request
+	seen   func(answer) // if set, it is told of each reply
 }
 
 func newApp(t *testing.T, shop *shoptest.Shop) *apiClient {
@@ -47,6 +31,8 @@ func newApp(t *testing.T, shop *shoptest.Shop) *apiClient {
 }
 
 func (a *apiClient) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	maps.Copy(request.Header, a.header)
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
 		return nil, err
@@ -55,16 +41,11 @@ func (a *apiClient) RoundTrip(request *http.Request) (*http.Response, error) {
 	body, err := io.ReadAll(response.Body)
 	require.NoError(a.t, err)
 
-	router, err := openAPI()
-	require.NoError(a.t, err)
-	relative := request.Clone(context.Background())
-	relative.URL.Scheme, relative.URL.Host = "", ""
-	route, _, err := router.FindRoute(relative)
-	require.NoError(a.t, err)
-	assert.NoError(a.t, openapi3filter.ValidateResponse(context.Background(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: relative, Route: route},
-		Status:                 response.StatusCode, Header: response.Header, Body: io.NopCloser(bytes.NewReader(body)),
-	}))
+	got, err := loadContract(a.t).check(request, response, body)
+	assert.NoError(a.t, err, "%s %.80s", request.Method, request.URL.Path)
+	if a.seen != nil {
+		a.seen(got)
+	}
 	checked := *response
 	checked.Body = io.NopCloser(bytes.NewReader(body))
 	return &checked, nil

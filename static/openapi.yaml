@@ -3,9 +3,10 @@ info:
   title: OneOrder
   version: "1"
   description: >-
-    Send an Idempotency-Key with each order, and resend with the same key until you get an answer.
-    However often it arrives, it makes one order. Money is in cents and times are in UTC.
-    A body may hold 64 KiB.
+    Send an Idempotency-Key with each order, and resend with the same key until you get an answer
+    other than 429 or 5xx. However often it arrives, it makes one order. Money is in cents and times are in UTC.
+    A path that is not listed here gets the response NotFound, and a method that is not listed gets WrongMethod.
+    Every GET also takes HEAD, and every path takes OPTIONS.
   license: { name: MIT }
 servers:
   - url: /api/v1
@@ -37,7 +38,14 @@ paths:
                 required: [token]
                 properties:
                   token: { type: string }
-        default: { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/WrongPassword" }
+        "403": { $ref: "#/components/responses/CrossOrigin" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "414": { $ref: "#/components/responses/URLTooLong" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "429": { $ref: "#/components/responses/SignInLimited" }
+        "503": { $ref: "#/components/responses/Unavailable" }
   /products:
     get:
       operationId: listProducts
@@ -64,7 +72,10 @@ paths:
                         name: { type: string }
                         price_cents: { $ref: "#/components/schemas/Cents" }
                         stock: { type: integer, minimum: 0 }
-        default: { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "414": { $ref: "#/components/responses/URLTooLong" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Overloaded" }
   /orders:
     post:
       operationId: placeOrder
@@ -74,7 +85,8 @@ paths:
           in: header
           description: >-
             Up to 255 characters, bare or in double quotes. It belongs to the token's customer and never expires.
-            Without it, a retry within two hours gets possible-duplicate instead of its order.
+            Without it, a retry within two hours gets possible-duplicate instead of its order,
+            and a later one orders again.
           schema: { type: string }
       requestBody:
         required: true
@@ -90,7 +102,15 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Receipt" }
-        default: { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/CrossOrigin" }
+        "409": { $ref: "#/components/responses/OrderRefused" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "414": { $ref: "#/components/responses/URLTooLong" }
+        "422": { $ref: "#/components/responses/OrderInvalid" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Overloaded" }
     get:
       operationId: listOrders
       summary: List the customer's orders, newest first, 20 at a time
@@ -108,7 +128,12 @@ paths:
                 properties:
                   orders: { type: array, items: { $ref: "#/components/schemas/Order" } }
                   next: { type: string, nullable: true, description: The path of the next page; null on the last. }
-        default: { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "414": { $ref: "#/components/responses/URLTooLong" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Unavailable" }
   /orders/{number}:
     parameters:
       - $ref: "#/components/parameters/Number"
@@ -117,7 +142,12 @@ paths:
       summary: Get an order with its current status
       responses:
         "200": { $ref: "#/components/responses/Order" }
-        default: { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "414": { $ref: "#/components/responses/URLTooLong" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Unavailable" }
   /orders/{number}/cancel:
     parameters:
       - $ref: "#/components/parameters/Number"
@@ -126,29 +156,156 @@ paths:
       summary: Cancel an order that has not shipped; safe to repeat
       responses:
         "200": { $ref: "#/components/responses/Order" }
-        default: { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/CrossOrigin" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Shipped" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "414": { $ref: "#/components/responses/URLTooLong" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 components:
   securitySchemes:
     bearer: { type: http, scheme: bearer }
   parameters:
     Number: { name: number, in: path, required: true, schema: { type: string } }
+  headers:
+    RetryAfter: { description: Seconds to wait., required: true, schema: { type: integer } }
+    Challenge: { required: true, schema: { type: string, enum: [Bearer] } }
   responses:
     Order:
       description: The order.
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Order" }
-    Problem:
-      description: >-
-        400 malformed; 401 unauthorized, wrong-password; 403 cross-origin; 404 not-found; 405 wrong-method;
-        409 possible-duplicate, total-changed, sold-out, shipped; 413 too-large; 422 invalid, key-reused;
-        429 rate-limited, too-many-attempts; 503 unavailable, overloaded.
-        After a 503 the outcome is unknown: resend with the same key. Any other problem ordered nothing and spent no key.
-      headers:
-        Retry-After: { description: Seconds; with 429 and 503., schema: { type: integer } }
+    Malformed:
+      description: The JSON, the key or a parameter cannot be read.
       content:
         application/problem+json:
-          schema: { $ref: "#/components/schemas/Problem" }
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [malformed] } }
+    Unauthorized:
+      description: The token is missing, wrong or expired.
+      headers:
+        WWW-Authenticate: { $ref: "#/components/headers/Challenge" }
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [unauthorized] } }
+    WrongPassword:
+      description: The e-mail address or the password is wrong or missing.
+      headers:
+        WWW-Authenticate: { $ref: "#/components/headers/Challenge" }
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [wrong-password] } }
+    CrossOrigin:
+      description: A browser sent this from another site.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [cross-origin] } }
+    NotFound:
+      description: There is no such path or order, or the order is another customer's.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [not-found] } }
+    WrongMethod:
+      description: The path does not take this method.
+      headers:
+        Allow: { required: true, schema: { type: string } }
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [wrong-method] } }
+    OrderRefused:
+      description: >-
+        This request ordered nothing and spent no key. After possible-duplicate, order names the earlier order.
+        If this request may be a retry, by you or by a proxy, that is your order: do not send it again.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [possible-duplicate, total-changed, sold-out] } }
+    Shipped:
+      description: It is too late to cancel.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [shipped] } }
+    TooLarge:
+      description: The body is over 64 KiB.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [too-large] } }
+    URLTooLong:
+      description: The URL is over 4 KiB.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [url-too-long] } }
+    Invalid:
+      description: Each bad field is named in fields.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [invalid] } }
+    OrderInvalid:
+      description: A field is bad, or the key has placed an order with another body. This request ordered nothing.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [invalid, key-reused] } }
+    RateLimited:
+      description: This request did nothing, though an earlier copy may have. Wait, and resend with the same key.
+      headers:
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [rate-limited] } }
+    SignInLimited:
+      description: There were too many requests, or too many wrong passwords.
+      headers:
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [rate-limited, too-many-attempts] } }
+    Unavailable:
+      description: The outcome is unknown. It is safe to resend.
+      headers:
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [unavailable] } }
+    Overloaded:
+      description: The outcome is unknown. Resend, with the same key if there was one.
+      headers:
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [unavailable, overloaded] } }
   schemas:
     Cents: { type: integer, format: int64, minimum: 0 }
     Number: { type: string, pattern: "^[0-9A-Z]{4}-[0-9A-Z]{4}$", example: 7K3M-Q9TX }
@@ -175,7 +332,12 @@ components:
         postcode: { type: string, maxLength: 20, nullable: true }
         note: { type: string, maxLength: 1000, nullable: true }
         expected_total_cents: { type: integer, format: int64, nullable: true, description: Any other total is refused. }
-        repeat_of: { type: string, nullable: true, description: The order that possible-duplicate named. }
+        repeat_of:
+          type: string
+          nullable: true
+          description: >-
+            Places a second order like the one that possible-duplicate named. Set it only when the customer asks
+            for that, and never as part of a retry.
     Lines:
       type: array
       items:
@@ -219,17 +381,14 @@ components:
       properties:
         title: { type: string }
         status: { type: integer }
-        code:
-          type: string
-          enum: [malformed, unauthorized, wrong-password, cross-origin, not-found, wrong-method, possible-duplicate,
-                 total-changed, sold-out, shipped, too-large, invalid, key-reused, rate-limited, too-many-attempts,
-                 unavailable, overloaded]
+        code: { type: string, description: Each response lists its codes. }
         detail: { type: string }
         fields:
           type: array
           description: With invalid.
           items:
             type: object
+            additionalProperties: false
             required: [field, message]
             properties:
               field: { type: string, example: "lines[0].quantity" }

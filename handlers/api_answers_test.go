@@ -1,0 +1,79 @@
+package handlers_test
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"oneorder/internal/batch"
+	"oneorder/internal/testkit/shoptest"
+	"oneorder/models"
+)
+
+func TestTheShopGivesEveryAnswerThatItsOpenAPIDocumentLists(t *testing.T) {
+	// A full queue for the catalogue needs 65,536 waiting requests, which is too many for a test.
+	seen := map[answer]bool{{"listProducts", http.StatusServiceUnavailable, "overloaded"}: true}
+	client := func(shop *shoptest.Shop) *apiClient {
+		api := newApp(t, shop)
+		api.seen = func(a answer) { seen[a] = true }
+		return api
+	}
+	const credentials = `{"email":"shopper@example.com","password":"correct horse"}`
+	order := "/orders/" + models.OrderID(1).Number()
+	everyCall := func(api *apiClient, query, padding string) {
+		for _, call := range [][3]string{
+			{"POST", "/tokens", credentials}, {"GET", "/products"}, {"POST", "/orders", "{" + twoMugs + "}"},
+			{"GET", "/orders"}, {"GET", order}, {"POST", order + "/cancel"},
+		} {
+			api.must(api.Call(t.Context(), call[0], call[1]+query, "key", []byte(call[2]+padding)))
+		}
+	}
+
+	shop := shoptest.Start(t)
+	enter(shop.Browser(), "/signup")
+	api, stranger, foreign := client(shop), client(shop), client(shop)
+	everyCall(api, "", "")
+	everyCall(api, "?"+strings.Repeat("a", 4<<10), "")
+	everyCall(api, "?before=x", "}")
+	everyCall(api, "", strings.Repeat(" ", 65<<10))
+	everyCall(stranger, "", "") // The order is not the stranger's.
+	stranger.Token = "wrong"
+	everyCall(stranger, "", "")
+	foreign.header = http.Header{"Sec-Fetch-Site": {"cross-site"}}
+	everyCall(foreign, "", "")
+	everyCall(client(shoptest.Start(t, behind("192.0.2.1/32", 0.001))), "", "") // Getting the token used up its limit.
+	api.get("/nothing")
+	api.get("/tokens")
+	api.must(api.Call(t.Context(), http.MethodDelete, order, "", nil))
+
+	api.post("/orders", "key", `{`+twoMugs+`,"note":"changed"}`)
+	api.post("/orders", "second", `{}`)
+	api.post("/orders", "second", `{`+twoMugs+`,"expected_total_cents":1}`)
+	api.post("/orders", "second", `{"lines":[{"sku":"gone","quantity":1}],`+details+`,"expected_total_cents":1}`)
+	api.post("/orders", "second", `{"lines":[{"sku":"radio","quantity":6}],`+details+`}`)
+	second := api.place("second", mug()).Number
+	api.place("third", mug())
+	shop.Exec("UPDATE orders SET status = 'shipped' WHERE number = ?", second)
+	api.post("/orders/"+second+"/cancel", "", "")
+
+	api.post("/tokens", "", `{"email":1}`)
+	for range 11 {
+		api.post("/tokens", "", `{"email":"nobody@example.com","password":"a wrong one"}`)
+	}
+
+	shop.OnSave.Set(func(func() (models.Decision, error)) (models.Decision, error) {
+		return models.Decision{}, batch.ErrFull
+	})
+	api.place("third", mug())
+	shop.OnSave.Clear()
+	for _, table := range []string{"accounts", "products", "orders"} {
+		shop.Exec("ALTER TABLE " + table + " RENAME TO away_" + table)
+	}
+	everyCall(client(shop), "", "")
+
+	assert.ElementsMatch(t, loadContract(t).answers(t), slices.Collect(maps.Keys(seen)))
+}
