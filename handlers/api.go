@@ -10,8 +10,9 @@ import (
 	"oneorder/models/accounts"
 )
 
-// bearer adapts an API handler that needs a customer. A guest's token is signed and stored
-// nowhere; an account's is a sign-in, which can be ended.
+// bearer finds the customer from the Authorization header, and then calls the handler. A guest's token
+// is the guest's ID with a signature, so checking it needs no database. An account's token is
+// looked up in the database, so that it can expire or be withdrawn.
 func (s *server) bearer(handle func(echo.Context, models.Customer) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
@@ -31,6 +32,7 @@ func (s *server) bearer(handle func(echo.Context, models.Customer) error) echo.H
 	}
 }
 
+// apiToken returns a token for an account or, if no credentials are sent, for a new guest.
 func (s *server) apiToken(c echo.Context) error {
 	var credentials struct {
 		Email    *string `json:"email"`

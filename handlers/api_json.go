@@ -38,14 +38,15 @@ func apiLocale(c echo.Context) *views.Locale {
 	return views.LocaleFor(c.Request().Header.Get("Accept-Language"))
 }
 
-// readJSON reads the body, whatever its Content-Type says. If it refuses the body, it has answered.
+// readJSON reads the body as JSON, whatever its Content-Type says. An optional body may be empty.
+// If refused is true, the handler must only return err: the client has been answered, or err will answer it.
 func readJSON[T any](c echo.Context, into *T, optional bool) (refused bool, err error) {
 	buffer := templ.GetBuffer()
 	defer templ.ReleaseBuffer(buffer)
 	if _, err := buffer.ReadFrom(c.Request().Body); err != nil {
 		return true, errors.Join(errMalformed, err)
 	}
-	body := bytes.TrimSpace(bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))) // Windows tools write that mark
+	body := bytes.TrimSpace(bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))) // Some Windows tools begin with a byte order mark.
 	if optional && len(body) == 0 {
 		return false, nil
 	}
@@ -55,6 +56,7 @@ func readJSON[T any](c echo.Context, into *T, optional bool) (refused bool, err 
 	return false, nil
 }
 
+// answerBadJSON says what is wrong with a body, and names the field if it can.
 func answerBadJSON(c echo.Context, body []byte, err error) error {
 	t := apiLocale(c).T
 	detail := t("api.not-an-object")
@@ -66,7 +68,7 @@ func answerBadJSON(c echo.Context, body []byte, err error) error {
 		return answerFields(c, field)
 	} else if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		switch field := fieldName(broken.JSONPointer); {
-		case field != "" && jsontext.Value(body).IsValid(jsontext.AllowInvalidUTF8(true)): // a stray byte, or half an emoji
+		case field != "" && jsontext.Value(body).IsValid(jsontext.AllowInvalidUTF8(true)): // The only fault is text that is not Unicode.
 			return answerInvalid(c, input.Problem{Field: field, Cause: input.Unreadable})
 		case errors.Is(err, jsontext.ErrDuplicateName):
 			detail = t("api.field-twice", field)
@@ -103,7 +105,8 @@ func answerFields(c echo.Context, fields ...fieldProblem) error {
 }
 
 func answerProblem(c echo.Context, status int, p problem) error {
-	if p.Title, p.Status = http.StatusText(status), status; p.Detail == "" {
+	p.Title, p.Status = http.StatusText(status), status
+	if p.Detail == "" {
 		p.Detail = apiLocale(c).T("error." + p.Code)
 	}
 	if status == http.StatusUnauthorized {
@@ -120,5 +123,5 @@ func answerJSON[T any](c echo.Context, status int, reply *T) error {
 		return err
 	}
 	buffer.WriteByte('\n')
-	return c.Blob(status, echo.MIMEApplicationJSON, buffer.Bytes()) // keeps a Content-Type that is set
+	return c.Blob(status, echo.MIMEApplicationJSON, buffer.Bytes()) // Blob keeps a Content-Type that is already set.
 }

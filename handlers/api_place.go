@@ -65,6 +65,7 @@ func (s *server) apiPlaceOrder(c echo.Context, customer models.Customer) error {
 	return answerJSON(c, http.StatusCreated, &receipt)
 }
 
+// answerRefusal turns an outcome that confirms no order into an error for the client.
 func answerRefusal(c echo.Context, s checkout.Submission, r checkout.Result) error {
 	t := apiLocale(c).T
 	switch number := r.Receipt.ID.Number(); {
@@ -78,7 +79,7 @@ func answerRefusal(c echo.Context, s checkout.Submission, r checkout.Result) err
 		return answerProblem(c, http.StatusConflict, problem{Code: "total-changed", Detail: t("api.total-changed", r.TotalCents), TotalCents: &r.TotalCents})
 	case r.Outcome == models.Changed && s.ShownCents != nil:
 		return answerProblem(c, http.StatusConflict, problem{Code: "total-changed", Detail: t("api.gone", r.SKU), SKU: r.SKU})
-	case r.Outcome == models.Changed: // no total was expected, so none changed: the SKU is simply wrong
+	case r.Outcome == models.Changed: // The client expected no total, so the SKU is simply wrong.
 		line := slices.IndexFunc(s.Lines, func(l models.Line) bool { return l.SKU == r.SKU })
 		return answerInvalid(c, input.Problem{Field: fmt.Sprintf("lines[%d].sku", line), Cause: input.Unknown})
 	}
@@ -88,7 +89,8 @@ func answerRefusal(c echo.Context, s checkout.Submission, r checkout.Result) err
 const maxKey = 255
 
 // idempotencyKey reads the header quoted, as the IETF draft has it, or bare, as Stripe's clients send
-// it. Without the header it makes a key, so that the fingerprint alone protects the call.
+// it. Without the header it makes up a new key. A resend of such a call is then not known as a
+// repeat, and is stopped only because it looks like a recent order.
 func idempotencyKey(values []string) (string, bool) {
 	if len(values) == 0 {
 		return models.NewRequestID(), true
@@ -98,7 +100,7 @@ func idempotencyKey(values []string) (string, bool) {
 		return "", false
 	}
 	if strings.HasPrefix(key, `"`) && utf8.ValidString(key) {
-		key, _ = strconv.Unquote(key) // empty if it is broken
+		key, _ = strconv.Unquote(key) // A broken key becomes empty, and is refused below.
 	}
 	return key, key != "" && input.Readable(key) && utf8.RuneCountInString(key) <= maxKey
 }

@@ -9,8 +9,8 @@ import (
 const MaxEmail = 254
 
 // Email returns the one spelling under which an e-mail address is stored. A Chinese keyboard's
-// full stop counts as a dot. A Malformed address is spelt too, because an account from format 3 may
-// have one, such as "li@qq.com。", and must still be able to sign in.
+// full stop counts as a dot. The spelling is returned even with the cause Malformed. Version 3 of the
+// database accepted addresses such as "li@qq.com。", and their owners must still be able to sign in.
 func Email(typed string) (string, Cause) {
 	email := Trim(typed)
 	if email == "" {
@@ -26,8 +26,8 @@ func Email(typed string) (string, Cause) {
 	return email, ""
 }
 
-// EmailSpellings returns those under which an account may be stored. Format 3 told "。" from a dot, so
-// it may have left one account under each spelling.
+// EmailSpellings returns the spellings under which an account may be stored. Version 3 of the database
+// treated "。" and a dot as different, so there may be one account under each.
 func EmailSpellings(typed string) []string {
 	email, _ := Email(typed)
 	if email == "" {

@@ -9,8 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// The loose forms are for the fingerprint. There a false match costs the shopper one click and a
-// miss costs a parcel, so they drop details that Fold and Phone keep.
+// The loose forms go into an order's fingerprint, which decides whether the shop asks "order this
+// again?". A needless question costs the shopper one click, but a missed one sends a second parcel.
+// So these forms ignore more differences than Fold and Phone do.
 
 // LooseText takes the result of Fold, and drops accents and the "#" before a number.
 func LooseText(folded string) string {
@@ -21,7 +22,7 @@ func LooseText(folded string) string {
 	return Fold(lookAlikes.Replace(withoutAccents(folded)))
 }
 
-// lookAlikes also covers the letters that Unicode does not split into a plain letter and an accent.
+// lookAlikes drops "#", and replaces the letters that Unicode does not split into a plain letter and an accent.
 var lookAlikes = strings.NewReplacer("#", " ", pastedObject, "",
 	"ø", "o", "ł", "l", "đ", "d", "ð", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe", "ё", "е")
 
@@ -61,7 +62,8 @@ func LoosePhone(key string) string {
 	return "+" + digits + strings.TrimPrefix(rest, phonenumbers.GetCountryMobileToken(code))
 }
 
-// cutCallingCode relies on the rule that no calling code is the start of another.
+// cutCallingCode splits "+447700900123" into 44 and the rest. No calling code is the start of another,
+// so the first match is the right one.
 func cutCallingCode(key string) (code int, rest string) {
 	const longest = 3
 	key = strings.TrimPrefix(key, "+")

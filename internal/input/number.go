@@ -14,7 +14,8 @@ func Whole(typed string, least, most int) (int, bool) {
 	return int(n), err == nil && int(n) >= least && int(n) <= most
 }
 
-// asciiDigit leaves other characters alone. Unicode lays out every script's digits in runs from 0 to 9.
+// asciiDigit turns a digit of any script into 0 to 9, and leaves other characters alone. Unicode lists
+// each script's digits in order, so a digit's value is its distance from the zero before it.
 func asciiDigit(r rune) rune {
 	if !unicode.IsDigit(r) {
 		return r
@@ -26,7 +27,8 @@ func asciiDigit(r rune) rune {
 	return '0' + (r-zero)%10
 }
 
-// Much of the world writes a decimal comma, so "12,50" and "0,500" are not read as 1250 and 500.
+// thousands matches a number whose commas all mark thousands. It does not match "12,50" or "0,500",
+// because much of the world would mean a decimal comma by those.
 var thousands = regexp.MustCompile(`^[^\d,.]*[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$`)
 
 // ungrouped removes a number's commas if all of them mark thousands.
@@ -48,7 +50,7 @@ func NumberCause(typed string) Cause {
 
 var price = regexp.MustCompile(`^(?:(?:us)?\$ ?)?(\d{1,12})(?:\.(\d{1,2}))?$`)
 
-// Cents reads a price such as "18", "18.5" or "$1,200.00", of at most most cents.
+// Cents reads a price such as "18", "18.5" or "$1,200.00", and returns it in cents. It refuses more than most.
 func Cents(typed string, most int64) (int64, bool) {
 	parts := price.FindStringSubmatch(ungrouped(plain(Trim(typed))))
 	if parts == nil {

@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// Phone returns the key under which a phone number is stored: E.164 and any extension, each ended by
-// a semicolon. The country says how to read a number without "+". See plausible for what is refused.
+// Phone returns one spelling for all ways of writing a number: the international (E.164) form and any
+// extension, each ended by a semicolon, as in "+447700900123;12;". The country says how to read a
+// number without "+". See plausible for what is refused.
 func Phone(typed, country string) (string, bool) {
 	number, extension := cutExtension(plainPhone(typed))
 	key, ok := e164(number, country)
@@ -18,11 +19,11 @@ func Phone(typed, country string) (string, bool) {
 	return withExtension(key, extension), ok
 }
 
-// PhoneEndings returns texts of which one is part of Phone's result for any spelling of that
-// number, or for its last digits. With no country to go by, a last group of digits after a dash is
-// read both as part of the number and as an extension.
+// PhoneEndings is for the desk's search, where staff type a number, or its last digits, with no country.
+// It returns the texts to look for within the results of Phone. Digits after a last dash may be
+// part of the number or an extension, so there is one text for each reading.
 func PhoneEndings(typed string) (endings []string) {
-	const fewest, most = 4, 8 // eight digits tell numbers apart, and hold no country's prefix
+	const fewest, most = 4, 8 // The last eight digits tell numbers apart, and leave out the calling code.
 	add := func(number, extension string, fewest int) {
 		digits, ok := dialled(strings.Replace(number, "(0)", "", 1))
 		if digits = strings.TrimPrefix(digits, "+"); !ok || len(digits) < fewest {
@@ -51,7 +52,8 @@ func withExtension(number, extension string) string {
 	return number + ";" + extension + ";"
 }
 
-// cutAtDash splits off what may be an extension. Privacy numbers put theirs after a dash.
+// cutAtDash splits off what may be an extension. The stand-in numbers that Chinese marketplaces give
+// out, to hide a customer's own, have their extension after a dash.
 func cutAtDash(s string) (number, extension string, ok bool) {
 	dash := strings.LastIndexByte(s, '-')
 	extension = strings.TrimSpace(s[dash+1:])
@@ -72,7 +74,8 @@ func cutExtension(s string) (number, extension string) {
 	return s, ""
 }
 
-// dialled drops punctuation. It refuses anything else, such as the stars of a masked number.
+// dialled keeps the digits and a leading "+", and drops punctuation. It refuses anything else,
+// such as the stars of a masked number.
 func dialled(number string) (string, bool) {
 	digits := make([]byte, 0, 24)
 	for _, r := range number {

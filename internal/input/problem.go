@@ -1,5 +1,5 @@
-// Package input reads what people type. What is stored is what was typed, trimmed; only a copy is
-// normalised, for comparing.
+// Package input checks what people type, and finds out when two spellings mean the same. The shop stores
+// text as it was typed, with only its ends trimmed. The normalised forms made here are for comparing.
 package input
 
 // Cause says what is wrong with a value. The views put it into words.

@@ -18,14 +18,15 @@ func Trim(s string) string {
 		s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
 	}
 	return strings.TrimFunc(s, func(r rune) bool {
-		// Format characters above the basic plane stay: they end the emoji of some flags.
+		// Invisible characters above U+FFFF stay, because the emoji of some flags end with them.
 		return unicode.IsSpace(r) || !common(r) && r <= 0xFFFF && unicode.Is(unicode.Cf, r)
 	})
 }
 
 // Fold returns the form in which two spellings of a name or an address are equal. Case, width, the
 // style of a dash or an apostrophe, and gaps (spaces, commas, dots) do not count. A gap between two
-// digits does, for "1, 23" is not "12, 3". The desk's stored keys are made with it.
+// digits does, for "1, 23" is not "12, 3". The database holds keys made with Fold, so a change
+// here needs a migration.
 func Fold(s string) string {
 	var folded strings.Builder
 	folded.Grow(len(s))
@@ -50,11 +51,13 @@ func plain(s string) string {
 	if !strings.ContainsFunc(s, func(r rune) bool { return !common(r) }) {
 		return strings.ToLower(s)
 	}
-	// Marks are mapped first, because NFKC splits some of them, and again for those that it produces.
+	// NFKC is the Unicode normalisation that turns "Ａ" into "A". plainMark runs before it, because it splits
+	// some marks in two, and after it, because it produces others.
 	return strings.Map(plainMark, cases.Fold().String(norm.NFKC.String(strings.Map(plainMark, s))))
 }
 
-// common is ASCII and the everyday Han characters, which normalising leaves as they are.
+// common reports whether r is ASCII or an everyday Chinese character. Normalising leaves those as they
+// are, so most text can skip it.
 func common(r rune) bool { return r <= unicode.MaxASCII || r >= '一' && r <= '鿿' }
 
 func plainMark(r rune) rune {

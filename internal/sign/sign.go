@@ -1,4 +1,5 @@
-// Package sign lets the shop trust values that it handed out and did not store: carts, guests, request IDs.
+// Package sign adds a signature to values that the shop hands out, such as guest IDs and request IDs.
+// When one comes back, the shop can tell that it is unchanged without having stored it.
 package sign
 
 import (
@@ -10,10 +11,11 @@ import (
 	"sync"
 )
 
-// Purpose is signed with the value, so that a value made for one use is worthless for another.
+// Purpose says what a value is for. It is signed too, so a cookie cannot be passed off as an API token.
 type Purpose string
 
-// Signer seals values with HMAC-SHA256, cut to 128 bits. It hides nothing.
+// Signer signs with HMAC-SHA256, cut to 128 bits. It does not encrypt: anyone can read a signed value.
+// It is safe for concurrent use.
 type Signer struct{ macs sync.Pool }
 
 // New returns a signer for the key.
@@ -29,7 +31,7 @@ func (s *Signer) Seal(purpose Purpose, fields ...string) string {
 	return text + "." + s.Signature(purpose, text)
 }
 
-// Open returns the n fields of a value that Seal made for this purpose.
+// Open returns the n fields of a value that Seal made for this purpose, and false for any other value.
 func (s *Signer) Open(purpose Purpose, sealed string, n int) ([]string, bool) {
 	dot := strings.LastIndexByte(sealed, '.')
 	if dot < 0 || !hmac.Equal([]byte(sealed[dot+1:]), []byte(s.Signature(purpose, sealed[:dot]))) {
