@@ -99,7 +99,7 @@ func TestADistantRedisIsUsedFromTheFirstOrder(t *testing.T) {
 	require.NoError(t, err)
 	// Each round trip may take 500 ms here, so that a busy test machine does not fail it. A new
 	// connection to database 1 needs three before its first reply, which would not fit.
-	distant, err := group.Relay(server.Nodes[0].Addr, 180*time.Millisecond)
+	distant, err := group.Relay(server.Nodes[0].Addr, 250*time.Millisecond)
 	require.NoError(t, err)
 	shop := shoptest.Backend{RedisURL: "redis://" + distant + "/1"}.Start(t, withMetrics,
 		func(s *app.Settings) { s.Cache.Patience = 2 * time.Second })
