@@ -95,6 +95,9 @@ func answerInvalid(c echo.Context, problems ...input.Problem) error {
 	fields := make([]fieldProblem, len(problems))
 	for i, p := range problems {
 		fields[i] = fieldProblem{p.Field, apiLocale(c).Problem(p, "")}
+		if p.Field == "country" { // The form's message says to choose from a list, which the API does not have.
+			fields[i].Message = apiLocale(c).T("api.wants-country")
+		}
 	}
 	return answerFields(c, fields...)
 }

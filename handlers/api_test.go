@@ -96,6 +96,7 @@ func TestEachAPIRefusalNamesItsCauseAndSpendsNothing(t *testing.T) {
 			{"k", `{` + twoMugs + `,"note":"a` + "\xff" + `"}`, 422, "invalid", "note: This holds a character"},
 			{"k", `{` + twoMugs + `,"note":"a\ud83d"}`, 422, "invalid", "note: This holds a character"},
 			{"k", `{"lines":{},` + details + `}`, 422, "invalid", "lines: This must be an array"},
+			{"k", `{` + strings.Replace(twoMugs, "GB", "GB.", 1) + `}`, 422, "invalid", "country: This must be a two-letter ISO"},
 			{"k", `{}`, 422, "invalid", "lines: There is nothing"},
 			{"k", line(`1`), 422, "invalid", "lines[0]: This must be an object"},
 			{"k", line(`{"sku":"mug","qty":1}`), 422, "invalid", "lines[0].qty"},
