@@ -57,8 +57,10 @@ func TestTheShopGivesEveryAnswerThatItsOpenAPIDocumentLists(t *testing.T) {
 	api.post("/orders", "second", `{"lines":[{"sku":"radio","quantity":6}],`+details+`}`)
 	second := api.place("second", mug()).Number
 	api.place("third", mug())
-	shop.Exec("UPDATE orders SET status = 'shipped' WHERE number = ?", second)
-	api.post("/orders/"+second+"/cancel", "", "")
+	for _, status := range []string{"shipped", "unheard-of"} {
+		shop.Exec("UPDATE orders SET status = ? WHERE number = ?", status, second)
+		api.post("/orders/"+second+"/cancel", "", "")
+	}
 
 	api.post("/tokens", "", `{"email":1}`)
 	for range 11 {

@@ -236,12 +236,12 @@ components:
             allOf: [{ $ref: "#/components/schemas/Problem" }]
             properties: { code: { type: string, enum: [possible-duplicate, total-changed, sold-out] } }
     Shipped:
-      description: It is too late to cancel.
+      description: The order has shipped, or has another status from which it cannot be cancelled.
       content:
         application/problem+json:
           schema:
             allOf: [{ $ref: "#/components/schemas/Problem" }]
-            properties: { code: { type: string, enum: [shipped] } }
+            properties: { code: { type: string, enum: [shipped, not-allowed] } }
     TooLarge:
       description: The body is over 64 KiB.
       content:
