@@ -14,11 +14,13 @@ import (
 	"oneorder/internal/testkit/shoptest"
 )
 
-// The routes are read from the route table, so a new one is tested as soon as it is there.
+// The routes are read from the route tables, so a new one is tested as soon as it is there.
 func TestEveryRouteAgainstGuestShopperAndStaff(t *testing.T) {
 	table, err := os.ReadFile("routes.go")
 	require.NoError(t, err)
-	routes := regexp.MustCompile(`(get|post)\("(/[^"]*)"`).FindAllStringSubmatch(string(table), -1)
+	labTable, err := os.ReadFile("labpages/routes.go")
+	require.NoError(t, err)
+	routes := regexp.MustCompile(`(?i)(get|post)\("(/[^"]*)"`).FindAllStringSubmatch(string(table)+string(labTable), -1)
 	require.Greater(t, len(routes), 35)
 
 	shop := shoptest.Start(t, shoptest.WithLab(t))
@@ -38,7 +40,7 @@ func TestEveryRouteAgainstGuestShopperAndStaff(t *testing.T) {
 				continue
 			}
 			var page *shopper.Page
-			if route[1] == "get" {
+			if strings.EqualFold(route[1], "get") {
 				page = role.Get(path)
 			} else {
 				page = role.Post(path, "version", "1", "keep", numbers[0], "other", numbers[1])

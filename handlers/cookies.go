@@ -17,7 +17,6 @@ const (
 	seenCookie     cookie = "seen"
 	newsCookie     cookie = "news"
 	languageCookie cookie = "lang"
-	testerCookie   cookie = "tester"
 )
 
 func (name cookie) lifetime() time.Duration {
@@ -47,7 +46,7 @@ func (v *visit) setCookie(name cookie, value string) {
 	}
 	if value == "" {
 		c.MaxAge = -1
-	} else if v.Sandbox {
+	} else if v.PrivateShop {
 		c.MaxAge = min(c.MaxAge, 6*60*60) // so that a tester's browser does not fill up with them
 	}
 	v.c.SetCookie(c)

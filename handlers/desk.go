@@ -33,7 +33,7 @@ func (v *visit) agent() models.Actor {
 	if v.account.Staff {
 		return models.Actor(v.account.Email)
 	}
-	return "tester" // at a sandbox's open desk
+	return "tester" // at a private shop's open desk
 }
 
 // refusal returns how to answer an action that the store refused. Any other error is passed on.

@@ -10,7 +10,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"oneorder/internal/batch"
-	"oneorder/internal/lab"
 	"oneorder/models"
 	"oneorder/models/accounts"
 	"oneorder/models/desk"
@@ -39,6 +38,9 @@ type failure struct {
 // failureOf is the one table from errors to statuses. What it does not list is the database
 // failing, or a bug; either way the outcome is unknown, and trying again is safe.
 func failureOf(err error) (f failure, expected bool) {
+	if e, ok := errors.AsType[sectionError](err); ok {
+		return e.failure, true
+	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		err = errTooLarge
 	}
@@ -68,9 +70,6 @@ func failureOf(err error) (f failure, expected bool) {
 		{models.ErrCatalogueFull, failure{http.StatusConflict, "catalogue-full", 0}},
 		{desk.ErrKeepsNone, failure{http.StatusUnprocessableEntity, "keeps-none", 0}},
 		{desk.ErrCannotLink, failure{http.StatusUnprocessableEntity, "cannot-link", 0}},
-		{lab.ErrNoBench, failure{http.StatusNotFound, "no-bench", 0}},
-		{lab.ErrFull, failure{http.StatusServiceUnavailable, "lab-full", 30}},
-		{lab.ErrNoRedis, failure{http.StatusServiceUnavailable, "lab-no-redis", 5}},
 		{context.Canceled, failure{http.StatusServiceUnavailable, "unavailable", 1}}, // the client has left
 		{errRateLimit, failure{http.StatusTooManyRequests, "rate-limited", 1}},
 		{errAttempts, failure{http.StatusTooManyRequests, "too-many-attempts", 30}},

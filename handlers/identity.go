@@ -50,7 +50,7 @@ func (v *visit) readCart() error {
 }
 
 // isStaff decides who may use the desk. In a private shop of the lab, everyone may.
-func (v *visit) isStaff() bool { return v.account.Staff || v.Sandbox }
+func (v *visit) isStaff() bool { return v.account.Staff || v.PrivateShop }
 
 // customer is a guest also while staff are signed in, so that signing in at a shared desk moves nobody's orders.
 func (v *visit) customer() models.Customer {

@@ -54,7 +54,7 @@ func (s *server) accessLog(next echo.HandlerFunc) echo.HandlerFunc {
 // checkRequest sets the security headers, and refuses large bodies and posts from other sites.
 func (s *server) checkRequest() echo.MiddlewareFunc {
 	origins := http.NewCrossOriginProtection()
-	policy, nosniff, sameOrigin := []string{contentPolicy(s.Sandbox)}, []string{"nosniff"}, []string{"same-origin"}
+	policy, nosniff, sameOrigin := []string{contentPolicy(s.PrivateShop)}, []string{"nosniff"}, []string{"same-origin"}
 
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {

@@ -56,15 +56,7 @@ func (s *server) routes(e *echo.Echo) {
 	get("/api/v1/openapi.yaml", serveOpenAPI)
 
 	if s.Lab != nil {
-		get("/lab", s.page(showLab))
-		get("/lab/cells/:scheme/:scenario", s.page(showCell))
-		get("/lab/runs/:scheme/:scenario", s.page(showTimeline))
-		get("/lab/schemes/:scheme", s.page(showScheme))
-		get("/lab/hand", s.page(showBenchChoice))
-		post("/lab/hand", s.page(openBench))
-		get("/lab/hand/:id", s.page(withBench(showBench)))
-		post("/lab/hand/:id", s.page(withBench(workBench)))
-		e.Any("/lab/shops/:id/*", s.serveBench)
+		s.Lab(Router{s, e, s.servesLab})
 	}
 
 	get("/static/*", serveStatic)

@@ -13,7 +13,6 @@ import (
 
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
-	"oneorder/internal/lab"
 	"oneorder/internal/orders"
 	"oneorder/internal/sign"
 	"oneorder/models"
@@ -30,13 +29,17 @@ type Shop struct {
 	Checkout *checkout.Checkout
 	Clock    clock.Clock
 	Log      *slog.Logger
-	Lab      *lab.Lab // nil if it is off
+	// LocalDemo says that the shop is set up as a demonstration for this machine alone.
+	LocalDemo bool
+	// Lab is nil if it is off. Unless PublicLab is set, it answers only a local demo's direct requests.
+	Lab       Section
+	PublicLab bool
 	// Base is the path under which the shop is mounted. Requests arrive without it; links carry it.
 	Base string
-	// Sandbox marks one of the lab's private shops: the lab may frame it, and its desk is open.
-	Sandbox   bool
-	RateLimit float64 // requests a second for each client; zero for no limit
-	Proxies   []*net.IPNet
+	// PrivateShop marks one of the lab's shops: the lab may frame it, and its desk is open.
+	PrivateShop bool
+	RateLimit   float64 // requests a second for each client; zero for no limit
+	Proxies     []*net.IPNet
 }
 
 type server struct {

@@ -49,7 +49,7 @@ func (s *server) newVisit(c echo.Context) *visit {
 	v := &visit{server: s, c: c, ctx: c.Request().Context()}
 	c.Set(visitKey, v)
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-	v.view = views.Page{Locale: v.locale(), Base: s.Base, Here: "/", Scheme: s.Checkout.Scheme, Lab: s.Lab != nil}
+	v.view = views.Page{Locale: v.locale(), Base: s.Base, Here: "/", Scheme: s.Checkout.Scheme, Lab: s.servesLab(c.Request())}
 	v.view.Answer = c.Request().Header.Get("Sec-Fetch-Site") != "none" || c.Request().Method == http.MethodPost
 	if c.Request().Method != http.MethodPost && len(c.Request().RequestURI) <= maxURL {
 		v.view.Here = c.Request().URL.RequestURI()

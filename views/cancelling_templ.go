@@ -47,7 +47,7 @@ func Cancelling(p Page, order models.Order, catalogue *models.Catalogue) templ.C
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(p, frame{name: "cancel", title: p.T("cancelling.title", order.ID.Number())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(p, Frame{Name: "cancel", Title: p.T("cancelling.title", order.ID.Number())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

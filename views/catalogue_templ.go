@@ -200,7 +200,7 @@ func Catalogue(p Page, products []models.Product, page int, more bool) templ.Com
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(p, frame{name: "catalogue", title: p.T("catalogue.title")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(p, Frame{Name: "catalogue", Title: p.T("catalogue.title")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -425,7 +425,7 @@ func Product(p Page, product models.Product, quantity string, problems input.Pro
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if hasText("product." + product.SKU) {
+			if HasText("product." + product.SKU) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<p class=\"lead\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -520,7 +520,7 @@ func Product(p Page, product models.Product, quantity string, problems input.Pro
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(p, frame{name: "product", title: p.ProductName(product)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(p, Frame{Name: "product", Title: p.ProductName(product)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -160,7 +160,7 @@ func choice(p Page, press checkout.Press, class string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = button(press, p.T(firstText("checkout."+string(press.Button), "checkout.place")), class).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = button(press, p.T(FirstText("checkout."+string(press.Button), "checkout.place")), class).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -230,7 +230,7 @@ func button(press checkout.Press, label, class string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var9 string
-				templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(printable(press.Value())).Resolve(ctx)
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(Printable(press.Value())).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/checkout_buttons.templ`, Line: 54, Col: 35}
 				}

@@ -121,7 +121,7 @@ func DeskOrders(p Page, found OrderSearch) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, list := range []desk.List{desk.AllOrders, desk.ToShip, desk.ToReturn} {
-				templ_7745c5c3_Err = tab(p, "/desk/orders?list="+string(list), p.T("desk.list-"+string(list)), found.List == list && found.Query == "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Tab(p, "/desk/orders?list="+string(list), p.T("desk.list-"+string(list)), found.List == list && found.Query == "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -266,7 +266,7 @@ func searchForm(p Page, query string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(printable(query)).Resolve(ctx)
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(Printable(query)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/desk_orders.templ`, Line: 63, Col: 63}
 		}

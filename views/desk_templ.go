@@ -62,15 +62,15 @@ func deskLayout(p Page, title string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tab(p, "/desk", p.T("desk.queue"), !p.in("/desk/orders") && !p.in("/desk/products")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Tab(p, "/desk", p.T("desk.queue"), !p.In("/desk/orders") && !p.In("/desk/products")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tab(p, "/desk/orders", p.T("desk.orders"), p.in("/desk/orders")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Tab(p, "/desk/orders", p.T("desk.orders"), p.In("/desk/orders")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tab(p, "/desk/products", p.T("desk.products"), p.in("/desk/products")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Tab(p, "/desk/products", p.T("desk.products"), p.In("/desk/products")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -78,7 +78,7 @@ func deskLayout(p Page, title string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !p.in("/desk/orders?") && p.Here != "/desk/orders" {
+			if !p.In("/desk/orders?") && p.Here != "/desk/orders" {
 				templ_7745c5c3_Err = searchForm(p, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -94,7 +94,7 @@ func deskLayout(p Page, title string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(p, frame{name: "desk", title: title, styles: []string{"desk.css"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(p, Frame{Name: "desk", Title: title, Styles: []string{"desk.css"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -494,7 +494,7 @@ func (l *Locale) reasons(c desk.Case) string {
 }
 
 func (l *Locale) actor(a models.Actor) string {
-	if hasText("actor." + string(a)) {
+	if HasText("actor." + string(a)) {
 		return l.T("actor." + string(a))
 	}
 	return string(a)

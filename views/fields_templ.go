@@ -54,8 +54,8 @@ func (s fieldSet) attributes(f field) templ.OrderedAttributes {
 	return attributes
 }
 
-// printable keeps a page valid when it has to show refused bytes again.
-func printable(typed string) string {
+// Printable keeps a page valid when it has to show refused bytes again.
+func Printable(typed string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(typed, "\uFFFD"), "\x00", "\uFFFD")
 }
 
@@ -316,7 +316,7 @@ func (s fieldSet) input(f field) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(printable(f.value))
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(Printable(f.value))
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/fields.templ`, Line: 74, Col: 72}
 				}
@@ -359,7 +359,7 @@ func (s fieldSet) input(f field) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var16 string
-					templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(printable(f.value)).Resolve(ctx)
+					templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(Printable(f.value)).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/fields.templ`, Line: 76, Col: 91}
 					}
@@ -398,7 +398,7 @@ func (s fieldSet) input(f field) templ.Component {
 
 // summarised names the field, unless the message is that field's own.
 func (s fieldSet) summarised(p input.Problem) string {
-	if hasText("problem." + p.Field + "-" + string(p.Cause)) {
+	if HasText("problem." + p.Field + "-" + string(p.Cause)) {
 		return s.Problem(p, s.country)
 	}
 	return s.T("problem.of", s.T("field."+p.Field), s.Problem(p, s.country))

@@ -37,7 +37,7 @@ func (l *Locale) ProductName(p models.Product) string {
 // Problem puts a refused field into words. The country chooses the example of a phone number.
 func (l *Locale) Problem(p input.Problem, country string) string {
 	field := p.Field[strings.LastIndexByte(p.Field, '.')+1:] // "lines[0].sku" is a SKU
-	key := firstText("problem."+field+"-"+string(p.Cause), "problem."+string(p.Cause))
+	key := FirstText("problem."+field+"-"+string(p.Cause), "problem."+string(p.Cause))
 	switch {
 	case key == "problem.phone-malformed":
 		return l.T(key, input.PhoneExample(country))

@@ -118,12 +118,13 @@ func (l *Locale) T(key string, args ...any) string {
 	return l.printer.Sprintf(format, args...)
 }
 
-func hasText(key string) bool { return texts()[key].En != "" }
+// HasText reports whether a key has a message.
+func HasText(key string) bool { return texts()[key].En != "" }
 
-// firstText returns the first of the keys that has a message: a special case before the general one.
-func firstText(keys ...string) string {
+// FirstText returns the first of the keys that has a message: a special case before the general one.
+func FirstText(keys ...string) string {
 	for _, key := range keys {
-		if hasText(key) {
+		if HasText(key) {
 			return key
 		}
 	}

@@ -23,17 +23,18 @@ func TestEveryMessageIsInBothLanguagesWithTheSameArguments(t *testing.T) {
 // Keys that are put together as the code runs are checked on every page that the other tests open.
 func TestEveryKeyInTheCodeHasAMessage(t *testing.T) {
 	files, _ := filepath.Glob("../*/*.go")
+	nested, _ := filepath.Glob("../*/*/*.go")
 	literal, found := regexp.MustCompile(`\b[tT]\("([a-z-]+\.[a-z_-]*[a-z])"[,)]`), 0
-	code := regexp.MustCompile(`failure\{http\.\w+, "([a-z-]+)"`)
-	for _, file := range files {
+	code := regexp.MustCompile(`(?:failure\{|Failure\()http\.\w+, "([a-z-]+)"`)
+	for _, file := range append(files, nested...) {
 		source, err := os.ReadFile(file)
 		require.NoError(t, err)
 		for _, match := range literal.FindAllStringSubmatch(string(source), -1) {
 			found++
-			assert.True(t, hasText(match[1]), "%s in %s", match[1], file)
+			assert.True(t, HasText(match[1]), "%s in %s", match[1], file)
 		}
 		for _, match := range code.FindAllStringSubmatch(string(source), -1) {
-			assert.True(t, hasText("error."+match[1]), match[1])
+			assert.True(t, HasText("error."+match[1]), match[1])
 		}
 	}
 	assert.Greater(t, found, 100)

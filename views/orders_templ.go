@@ -246,7 +246,7 @@ func Order(p Page, o OrderDetails) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(p, frame{name: "order", title: p.T("orders.one", o.ID.Number())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(p, Frame{Name: "order", Title: p.T("orders.one", o.ID.Number())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -506,7 +506,7 @@ func BareConfirmation(p Page, news News) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(p, frame{name: "order", title: p.T("orders.one", news.Order.Number())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(p, Frame{Name: "order", Title: p.T("orders.one", news.Order.Number())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -655,7 +655,7 @@ func Orders(p Page, page models.OrderPage, catalogue *models.Catalogue) templ.Co
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(p, frame{name: "orders", title: p.T("nav.orders")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(p, Frame{Name: "orders", Title: p.T("nav.orders")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -22,7 +22,7 @@ type Page struct {
 	Base      string // the path under which this shop is mounted
 	Here      string // where a GET shows this page again, without Base
 	Scheme    *checkout.Scheme
-	Lab       bool
+	Lab       bool // this request may use the lab
 	CartUnits int
 	Email     string // of the account that is signed in
 	Staff     bool
@@ -35,8 +35,8 @@ type Page struct {
 // URL takes a path of this shop, already escaped.
 func (p Page) URL(path string) templ.SafeURL { return templ.SafeURL(p.Base + path) }
 
-// with returns this page's URL with one parameter set.
-func (p Page) with(name, value string) templ.SafeURL {
+// With returns this page's URL with one parameter set.
+func (p Page) With(name, value string) templ.SafeURL {
 	path, rawQuery, _ := strings.Cut(p.Here, "?")
 	query, _ := url.ParseQuery(rawQuery) // what cannot be read is left out
 	query.Del("lang")
@@ -52,7 +52,8 @@ func (p Page) otherLocale() *Locale {
 	return chinese
 }
 
-func (p Page) in(section string) bool { return strings.HasPrefix(p.Here, section) }
+// In reports whether this page is under a path.
+func (p Page) In(section string) bool { return strings.HasPrefix(p.Here, section) }
 
 // NewsKind is what a page has to say about an order that was just submitted.
 type NewsKind string

@@ -13,7 +13,6 @@ import (
 	"oneorder/handlers"
 	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
-	"oneorder/internal/lab"
 	"oneorder/internal/orders"
 	"oneorder/models"
 	"oneorder/models/accounts"
@@ -29,11 +28,13 @@ type Settings struct {
 	RateLimit float64
 	Proxies   []*net.IPNet
 	Metrics   *Metrics
-	Lab       *lab.Lab
+	LocalDemo bool // see handlers.Shop for these three
+	Lab       *Lab
+	PublicLab bool
 
 	// The rest is how the lab and the tests watch and break a shop from outside.
 	Base        string
-	Sandbox     bool
+	PrivateShop bool
 	ManualCheck bool          // the desk checks orders only when Desk.Check is called
 	Cache       cache.Options // its prefix defaults to the database's
 	WrapStore   func(checkout.Store) checkout.Store
@@ -84,8 +85,9 @@ func Open(ctx context.Context, settings Settings) (*Shop, error) {
 		till.Store = settings.WrapStore(s.Orders)
 	}
 	s.Handler = handlers.New(handlers.Shop{
-		Store: store, Orders: s.Orders, Desk: s.Desk, Accounts: s.Accounts, Checkout: till, Clock: clock, Log: log, Lab: settings.Lab,
-		Base: settings.Base, Sandbox: settings.Sandbox, RateLimit: settings.RateLimit, Proxies: settings.Proxies,
+		Store: store, Orders: s.Orders, Desk: s.Desk, Accounts: s.Accounts, Checkout: till, Clock: clock, Log: log,
+		LocalDemo: settings.LocalDemo, Lab: settings.Lab.pages(), PublicLab: settings.PublicLab,
+		Base: settings.Base, PrivateShop: settings.PrivateShop, RateLimit: settings.RateLimit, Proxies: settings.Proxies,
 	})
 
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))

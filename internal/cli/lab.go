@@ -16,6 +16,7 @@ import (
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
 	"oneorder/views"
+	"oneorder/views/labviews"
 )
 
 // Lab prints the grid.
@@ -40,7 +41,7 @@ func (l *Lab) Run(ctx context.Context, flags *DataFlags) error {
 		return err
 	}
 	theLab := app.NewLab(redis, nil)
-	runs, err := theLab.Grid(ctx, schemes, scenarios)
+	runs, err := theLab.Runner.Grid(ctx, schemes, scenarios)
 	if err = errors.Join(err, theLab.Close()); err != nil {
 		return err
 	}
@@ -54,7 +55,7 @@ func (l *Lab) Run(ctx context.Context, flags *DataFlags) error {
 		err = printTable(func(w io.Writer) { printGrid(w, schemes, runs) })
 	}
 	for _, run := range runs {
-		if run.Scheme == checkout.Layered && run.Verdict != lab.OK {
+		if run.Scheme == checkout.Layered.Name && run.Verdict != lab.OK {
 			err = errors.Join(err, fmt.Errorf("layered is %s in %s", run.Verdict, run.Scenario.Name))
 		}
 	}
@@ -90,7 +91,7 @@ func printJSON(runs []*lab.Run) error {
 	}
 	cells := make([]cell, len(runs))
 	for i, run := range runs {
-		cells[i] = cell{run.Scheme.Name, run.Scenario.Name, run.Orders, run.Scenario.Want, run.Verdict}
+		cells[i] = cell{run.Scheme, run.Scenario.Name, run.Orders, run.Scenario.Want, run.Verdict}
 	}
 	return json.NewEncoder(os.Stdout).Encode(cells)
 }
@@ -117,21 +118,21 @@ func printGrid(w io.Writer, schemes []*checkout.Scheme, runs []*lab.Run) {
 
 func printTimeline(w io.Writer, run *lab.Run) {
 	english := views.LocaleFor("en")
-	fmt.Fprintf(w, "%s under %s: %s (%d made, %d wanted)\n\n", run.Scheme.Name, run.Scenario.Name, run.Verdict, run.Orders, run.Scenario.Want)
+	fmt.Fprintf(w, "%s under %s: %s (%d made, %d wanted)\n\n", run.Scheme, run.Scenario.Name, run.Verdict, run.Orders, run.Scenario.Want)
 	fmt.Fprintln(w, "\t\t\t\tOrders\tRedis keys")
 	for _, event := range run.Events {
-		mark, parties := "", english.Lane(event.From)
+		mark, parties := "", labviews.Lane(english, event.From)
 		if event.Fault {
 			mark = "✗"
 		}
 		if event.To != event.From {
-			parties += " → " + english.Lane(event.To)
+			parties += " → " + labviews.Lane(english, event.To)
 		}
-		what, reply := english.Step(event)
+		what, reply := labviews.Step(english, event)
 		if reply != "" {
 			what += " ⇒ " + reply
 		}
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%d\t%s\n", mark, event.Request, parties, what, event.Orders, cmp.Or(strings.Join(event.Keys, " "), "(none)"))
 	}
-	fmt.Fprintf(w, "\n%s\n", english.Why(run))
+	fmt.Fprintf(w, "\n%s\n", labviews.Why(english, run))
 }

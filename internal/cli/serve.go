@@ -19,7 +19,7 @@ import (
 type Serve struct {
 	Addr           string   `default:"127.0.0.1:8080" help:"Address to listen on."`
 	Scheme         string   `default:"layered" enum:"${schemes}" help:"Protection of the checkout form: ${enum}. Only layered is safe."`
-	Lab            *bool    `negatable:"" help:"Serve /lab. By default it is on for a local demo: a loopback address, SQLite and no trusted proxy."`
+	Lab            *bool    `negatable:"" help:"Serve /lab to everyone. By default it answers only direct requests from this machine, and only in a local demo: a loopback address, SQLite and no trusted proxy."`
 	MetricsAddr    string   `placeholder:"ADDR" help:"Address for Prometheus metrics."`
 	RateLimit      float64  `default:"500" help:"Requests a second for each client address; 0 for no limit."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Addresses or ranges of the proxies whose X-Forwarded-For and X-Forwarded-Proto are believed."`
@@ -43,9 +43,10 @@ func (s *Serve) Run(ctx context.Context, flags *DataFlags) (err error) {
 		}
 		settings.Metrics = app.NewMetrics()
 	}
-	if s.labOn(listener, flags) {
+	settings.LocalDemo, settings.PublicLab = s.localDemo(listener, flags), s.Lab != nil && *s.Lab
+	if settings.LocalDemo || settings.PublicLab {
 		settings.Lab = app.NewLab(settings.Redis, nil)
-		context.AfterFunc(ctx, settings.Lab.CloseBenches) // a request that a tester holds must not hold up the stop
+		context.AfterFunc(ctx, settings.Lab.PrivateShops.CloseAll) // a request that a tester holds must not hold up the stop
 		defer func() { err = errors.Join(err, settings.Lab.Close()) }()
 	}
 	shop, err := app.Open(ctx, settings)
@@ -74,9 +75,10 @@ func (s *Serve) Run(ctx context.Context, flags *DataFlags) (err error) {
 	return servers.Wait()
 }
 
-func (s *Serve) labOn(listener net.Listener, flags *DataFlags) bool {
-	if s.Lab != nil {
-		return *s.Lab
+// localDemo reports whether nothing in the flags suggests a real shop. --no-lab does.
+func (s *Serve) localDemo(listener net.Listener, flags *DataFlags) bool {
+	if s.Lab != nil && !*s.Lab {
+		return false
 	}
 	return listener.Addr().(*net.TCPAddr).IP.IsLoopback() && flags.DatabaseURL == "" && len(s.TrustedProxies) == 0
 }

@@ -1,176 +1,121 @@
 package lab
 
 import (
-	"cmp"
 	"context"
-	"net/http"
-	"strconv"
-	"sync"
-	"sync/atomic"
-	"time"
 
-	"oneorder/internal/checkout"
+	"oneorder/internal/faults"
 	"oneorder/internal/shopper"
-	"oneorder/models"
 )
 
-// player plays one run. Only one request moves at a time: the rest have ended, or are parked at a
-// gate or asleep on the run's clock. That is what makes every run of a cell give the same result.
+// player acts out one scenario as its shopper.
+//
+// Only one request moves at a time. The player starts or releases a request, and then does nothing
+// until that request has ended or stalled. So a race goes the same way in every run.
 type player struct {
-	sandbox
-	run       *Run
-	site      string
-	transport *http.Transport
-	abandoned <-chan struct{}
-	inFlight  sync.WaitGroup
+	target   Target
+	run      *Run
+	timeline timeline
 
-	forms    [2]openForm
-	requests map[string]*request // by label
-	sent     map[string]int      // how often each form body has been sent
-	seen     []ending
-
-	byTag     sync.Map // of *request, for the server's side
-	now       atomic.Int64
-	redisDown atomic.Bool
-	recorder
+	forms       [2]openForm
+	submissions map[string]*submission // by label
+	timesSent   map[string]int         // by the form's encoded values
+	endings     []ending
 }
 
+// openForm is a checkout form that is filled in and waits in a browser.
 type openForm struct {
 	shopper.Form
 	browser *shopper.Browser
 }
 
-// point is where a request can be held. A scheme with no lock is held before its save instead.
-type point int
-
-const (
-	beforeLock point = iota + 1
-	beforeSave
-)
-
-// request is one view or submission of a form, with the redirect that follows it.
-type request struct {
+// submission is a form on its way.
+type submission struct {
 	send
-	tag    string
-	form   openForm
-	cost   Cost
-	report checkout.Report
-	asleep time.Duration
+	form    openForm
+	request *Request
+	gate    *faults.Gate // at which it is stalled; nil once it has ended
 
-	parked, resume, done chan struct{}
-	page                 *shopper.Page
-	err                  error
-	ended                bool
+	done  chan struct{} // closed when the next two are set
+	reply Reply
+	err   error
 }
 
-const tagHeader = "Lab-Request"
-
-func newPlayer(run *Run, abandoned <-chan struct{}) *player {
-	p := &player{run: run, abandoned: abandoned, requests: map[string]*request{}, sent: map[string]int{}}
-	p.transport = &http.Transport{DisableCompression: true}
-	p.now.Store(time.Now().UnixNano())
-	return p
+func newPlayer(target Target, run *Run) *player {
+	return &player{
+		target: target, run: run, timeline: timeline{target: target},
+		submissions: map[string]*submission{}, timesSent: map[string]int{},
+	}
 }
 
-func (p *player) newBrowser() *shopper.Browser { return shopper.NewBrowser(p.site, p.transport) }
-
-func (p *player) newRequest(label string) *request {
-	r := &request{tag: strconv.Itoa(len(p.run.Costs)), parked: make(chan struct{}), resume: make(chan struct{}), done: make(chan struct{})}
-	p.requests[label], p.run.Costs = r, append(p.run.Costs, &r.cost)
-	p.byTag.Store(r.tag, r)
+func (p *player) newRequest(ctx context.Context, browser *shopper.Browser) *Request {
+	r := &Request{Browser: browser, run: ctx, timeline: &p.timeline, stalled: make(chan *faults.Gate)}
+	p.run.Costs = append(p.run.Costs, &r.Cost)
 	return r
 }
 
-func (r *request) from(browser *shopper.Browser) *shopper.Browser {
-	return browser.Tab(tagHeader, r.tag)
-}
-
-// start sends a form, and returns when the request has parked or has been seen to its end.
-func (p *player) start(ctx context.Context, s send, form openForm) error {
-	r := p.newRequest(s.as)
-	r.send, r.form = s, form
-	p.sent[form.Values.Encode()]++
-	browser := form.browser
-	if s.unseen {
-		browser = browser.Deaf()
+// submit sends a form, and returns when its request has stalled or ended.
+func (p *player) submit(ctx context.Context, step send, form openForm) error {
+	r := p.newRequest(ctx, form.browser)
+	r.Label, r.Hold, r.Fault = step.as, step.hold, step.fault
+	if step.unseen {
+		r.Browser = form.browser.Deaf()
 	}
+	if step.quiet {
+		r.timeline = nil
+	}
+	s := &submission{send: step, form: form, request: r, done: make(chan struct{})}
+	p.submissions[step.as] = s
+	p.timesSent[form.Values.Encode()]++
 	go func() {
-		defer close(r.done)
-		r.page, r.err = r.from(browser).Submit(ctx, form.Form)
+		defer close(s.done)
+		s.reply, s.err = p.target.Submit(ctx, r, form.Form)
 	}()
-	select {
-	case <-r.parked:
-		return nil
-	case <-r.done:
-		return p.react(ctx, r)
-	}
+	return p.await(ctx, s)
 }
 
-// finish resumes a request until it ends. Time passes only when it has asked to sleep.
-func (p *player) finish(ctx context.Context, r *request) error {
-	for !r.ended {
-		if err := p.advance(r.asleep); err != nil {
+// finish releases a submission as often as it stalls, until it has ended.
+func (p *player) finish(ctx context.Context, s *submission) error {
+	for s.gate != nil {
+		s.gate.Open()
+		if err := p.await(ctx, s); err != nil {
 			return err
-		}
-		select {
-		case r.resume <- struct{}{}:
-		case <-r.done:
-		}
-		select {
-		case <-r.parked:
-		case <-r.done:
-			return p.react(ctx, r)
 		}
 	}
 	return nil
 }
 
-// react is what the scripted shopper does about a reply.
-func (p *player) react(ctx context.Context, r *request) error {
-	r.ended = true
-	if r.err != nil && r.fault == "" {
-		return r.err
+func (p *player) await(ctx context.Context, s *submission) error {
+	select {
+	case s.gate = <-s.request.stalled:
+		return nil
+	case <-s.done:
+		s.gate = nil
+		return p.react(ctx, s)
 	}
-	if r.fault == crash {
-		if err := p.advance(restartTime); err != nil {
+}
+
+// react does what the shopper would about a reply, or about getting none.
+func (p *player) react(ctx context.Context, s *submission) error {
+	if s.err != nil && s.fault == "" { // the scenario did not ask for this failure
+		return s.err
+	}
+	if s.fault == faults.Crash {
+		if err := Restart.play(ctx, p); err != nil {
 			return err
 		}
-		p.fault(Shopfront, "restart")
 	}
-	again := send{as: r.as + "′", confirm: r.confirm, retry: true}
-	switch failed := r.err != nil || r.page.Status >= http.StatusInternalServerError; {
-	case r.unseen && p.run.Cause != "grey":
+	failed := s.err != nil || s.reply.Failed
+	again := send{as: s.as + "′", confirm: s.confirm, retry: true}
+	switch {
+	case s.unseen && p.run.Cause != causeGreyButton: // with the second click swallowed, the first reply is seen after all
 		return nil
-	case failed && !r.retry:
-		p.note(Browser, "resend")
-		return p.start(ctx, again, r.form)
-	case !failed && r.confirm && r.page.Outcome() == string(models.Ask):
-		p.note(Browser, "confirm")
-		return p.start(ctx, again, openForm{r.page.Press("[name=again]"), r.form.browser})
+	case failed && !s.retry:
+		p.timeline.note(ctx, Browser, "resend")
+		return p.submit(ctx, again, s.form)
+	case s.confirm && s.reply.Yes != nil:
+		p.timeline.note(ctx, Browser, "confirm")
+		return p.submit(ctx, again, openForm{*s.reply.Yes, s.form.browser})
 	}
-	p.seen = append(p.seen, ending{
-		told: cmp.Or(r.page.Outcome(), string(models.Unknown)), cause: string(r.report.Outcome) + "-" + string(r.report.Layer),
-		resend: p.sent[r.form.Values.Encode()] > 1, onOrder: r.page.IsOrder(), namesOrder: r.page.Order() != "",
-	})
+	p.endings = append(p.endings, ending{Reply: s.reply, resent: p.timesSent[s.form.Values.Encode()] > 1})
 	return nil
-}
-
-// restartTime is longer than any scheme's lock.
-const restartTime = 90 * time.Second
-
-func (p *player) advance(d time.Duration) error {
-	p.now.Add(int64(d))
-	return p.keys.expire()
-}
-
-// park is called inside the shop, by the request's own goroutine.
-func (p *player) park(r *request) {
-	select {
-	case r.parked <- struct{}{}:
-	case <-p.abandoned:
-	}
-	select {
-	case <-r.resume:
-	case <-p.abandoned:
-	}
 }

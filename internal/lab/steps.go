@@ -4,57 +4,51 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 
+	"oneorder/internal/faults"
 	"oneorder/internal/shopper"
 )
 
-// step is one line of a scenario.
+// step is one action in a scenario.
 type step interface {
 	play(ctx context.Context, p *player) error
 }
 
-const product = "mug"
-
-// open fills the cart and opens its checkout form, the first or the second of the scenario.
+// open fills the cart, opens the checkout and types the details into its form.
 type open struct {
-	form                 int
-	sameCart, newBrowser bool
-	details              shopper.Details // the sample's, if empty
+	form       int             // 0 or 1, by which send finds it
+	sameCart   bool            // add nothing to the cart first
+	newBrowser bool            // use another browser, which has no cookies
+	details    shopper.Details // the sample's, if empty
 }
 
-func (s open) play(ctx context.Context, p *player) (err error) {
+func (s open) play(ctx context.Context, p *player) error {
 	browser := p.forms[0].browser
 	if s.newBrowser {
-		p.note(Browser, "new-browser")
+		p.timeline.note(ctx, Browser, "new-browser")
 	}
 	if browser == nil || s.newBrowser {
-		browser = p.newBrowser()
+		browser = p.target.NewBrowser()
 	}
-	if !s.sameCart {
-		if err := browser.Add(ctx, product, 1); err != nil {
-			return err
-		}
-	}
-	view := p.newRequest("")
-	p.forms[s.form].browser = browser
-	p.forms[s.form].Form, err = view.from(browser).Checkout(ctx, cmp.Or(s.details, shopper.Sample()))
+	form, err := p.target.OpenForm(ctx, p.newRequest(ctx, browser), cmp.Or(s.details, shopper.Sample()), !s.sameCart)
+	p.forms[s.form] = openForm{form, browser}
 	return err
 }
 
-// send submits a form. A request that is held, or waits for a lock behind a held one, stays so until released.
+// send submits a form. If the request is held, or waits for the lock of one that is, the scenario
+// goes on without it until a release.
 type send struct {
-	as      string
+	as      string // the request's label
 	form    int
-	hold    point
-	fault   Switch
-	unseen  bool   // nobody sees the reply, so nothing is resent
-	click   bool   // it is a click on the same page, which a grey button swallows
-	confirm bool   // say yes to a question
-	address string // correct the address first
-	quiet   bool   // leave it out of the timeline
-	retry   bool   // it is the one resend
+	hold    faults.Point
+	fault   faults.Fault
+	unseen  bool   // the shopper never sees the reply, and so does nothing about it
+	click   bool   // it is a second click on the same page, which a grey button swallows
+	confirm bool   // the shopper says yes if asked whether a second order is meant
+	address string // the shopper first changes the address to this
+	quiet   bool   // the timeline leaves it out
+	retry   bool   // it is already a second try, so there is no third
 }
 
 func (s send) play(ctx context.Context, p *player) error {
@@ -63,20 +57,20 @@ func (s send) play(ctx context.Context, p *player) error {
 		form.Form = form.With("address", s.address)
 	}
 	if s.click && form.Greys {
-		p.note(Browser, "grey")
-		p.run.Cause = "grey"
+		p.timeline.note(ctx, Browser, "grey")
+		p.run.Cause = causeGreyButton
 		return nil
 	}
-	return p.start(ctx, s, form)
+	return p.submit(ctx, s, form)
 }
 
-// release lets requests run to their end, one after the other.
+// release lets the requests with these labels run to their end, one after the other.
 type release []string
 
 func (s release) play(ctx context.Context, p *player) error {
 	for _, label := range s {
-		if r := p.requests[label]; r != nil {
-			if err := p.finish(ctx, r); err != nil {
+		if submission, sent := p.submissions[label]; sent {
+			if err := p.finish(ctx, submission); err != nil {
 				return err
 			}
 		}
@@ -84,86 +78,59 @@ func (s release) play(ctx context.Context, p *player) error {
 	return nil
 }
 
-// burst has all its copies inside the shop before any of them is saved.
+// burst sends copies of the form, and has them all inside the shop before any is saved.
 type burst struct{ copies int }
 
 func (s burst) play(ctx context.Context, p *player) error {
-	const shown = 2
+	const shown = 2 // in the timeline
 	var all release
 	for i := range s.copies {
 		all = append(all, strconv.Itoa(i+1))
-		if err := (send{as: all[i], hold: beforeSave, quiet: i >= shown}).play(ctx, p); err != nil {
+		if err := (send{as: all[i], hold: faults.BeforeSave, quiet: i >= shown}).play(ctx, p); err != nil {
 			return err
 		}
 	}
-	p.note(Browser, "burst-sent")
+	p.timeline.note(ctx, Browser, "burst-sent")
 	err := all.play(ctx, p)
-	p.note(Browser, "burst-done")
+	p.timeline.note(ctx, Browser, "burst-done")
 	return err
 }
 
-// say tells the reader of the timeline what the shopper does next.
+// say tells the reader of the timeline what the shopper does next. It is a message key under "step.".
 type say string
 
-func (s say) play(_ context.Context, p *player) error {
-	p.note(Browser, string(s))
+func (s say) play(ctx context.Context, p *player) error {
+	p.timeline.note(ctx, Browser, string(s))
 	return nil
 }
 
-type dropKeys struct{ start, note string }
-
-func (s dropKeys) play(_ context.Context, p *player) error {
-	err := p.keys.drop(s.start)
-	p.fault(Redis, s.note)
-	return err
-}
-
-type stopRedis struct{}
-
-func (stopRedis) play(_ context.Context, p *player) error {
-	p.redisDown.Store(true)
-	p.fault(Redis, "redis-down")
-	return nil
-}
-
-type lastUnit struct{}
-
-func (lastUnit) play(ctx context.Context, p *player) error {
-	catalogue, err := p.Store.Catalogue()
-	if err != nil {
+// play makes each Change a step too.
+func (c Change) play(ctx context.Context, p *player) error {
+	if err := p.target.Apply(ctx, c); err != nil {
 		return err
 	}
-	edited, _ := catalogue.Find(product)
-	shown := edited.Stock
-	edited.Stock = 1
-	p.note(Database, "last-unit")
-	return p.Store.EditProduct(ctx, edited, shown)
+	lane, fault := Database, false
+	switch c {
+	case ExpireLocks, FlushRedis, StopRedis:
+		lane, fault = Redis, true
+	case Restart:
+		lane, fault = Shop, true
+	}
+	p.timeline.record(ctx, Event{From: lane, To: lane, Note: string(c), Fault: fault})
+	return nil
 }
 
-// clearQueue is an agent who keeps the first order of the case, if the scheme has a desk.
-type clearQueue struct{}
+// workDesk has the support desk find and cancel the duplicate, if the shop has a desk.
+type workDesk struct{}
 
-func (clearQueue) play(ctx context.Context, p *player) error {
-	if !p.run.Scheme.Support {
-		p.note(Shopfront, "no-desk")
+func (workDesk) play(ctx context.Context, p *player) error {
+	err := FindCases.play(ctx, p)
+	if errors.Is(err, errors.ErrUnsupported) {
+		p.timeline.note(ctx, Shop, "no-desk")
 		return nil
-	}
-	if err := p.Desk.Check(ctx); err != nil {
+	} else if err != nil {
 		return err
 	}
-	p.note(Database, "flagged")
-	agent := p.newBrowser()
-	page, err := agent.Get(ctx, "/desk")
-	if err == nil {
-		page, err = agent.Get(ctx, page.Find(".queue a").AttrOr("href", "/desk"))
-	}
-	if err == nil {
-		page, err = agent.Submit(ctx, page.Form("form:has([name=version])"))
-	}
-	if err != nil || page.Redirect == nil {
-		return errors.Join(fmt.Errorf("the agent could not decide a case under %s", p.run.Scheme.Name), err)
-	}
-	p.note(Database, "agent")
-	p.run.Cause = "desk"
-	return nil
+	p.run.Cause = causeDesk
+	return KeepFirst.play(ctx, p)
 }

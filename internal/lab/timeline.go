@@ -3,87 +3,52 @@ package lab
 import (
 	"context"
 	"errors"
-	"strings"
 	"sync"
-
-	"oneorder/models"
 )
 
-// Lane is a party in the sequence diagram.
+// Lane is a party in the sequence diagram of a run.
 type Lane int
 
 // The lanes, from left to right.
 const (
 	Browser Lane = iota
-	Shopfront
+	Shop
 	Redis
 	Database
 )
 
-// Event is one step of a run: an arrow, or a note if From and To are the same.
+// Event is one step of a run: an arrow between two lanes, or a note on one if From and To are the same.
 type Event struct {
-	Request  string // its label, if it belongs to a submission
+	Request  string // the label of the submission that it belongs to, if any
 	From, To Lane
-	Fault    bool
+	Fault    bool // the lab caused it on purpose
 
 	Text, Reply string // as on the wire, with random values shortened
-	Note        string // a message key, under "step."
-	Outcome     models.Outcome
-	Order       models.OrderID
+	Note        string // a message key under "step."
+	Outcome     string // what the database decided, or what the shopper was told
+	Order       string // the number of the order that the outcome is about
 	SQL         []string
 
-	// The state after the step.
-	Keys   []string
-	Orders int
+	State // just after the step
 }
 
-// recorder gathers the SQL of whichever request is moving, and the first error in taking a snapshot.
-type recorder struct {
+// timeline collects the events of a run.
+type timeline struct {
+	target Target
+
 	mu     sync.Mutex
-	moving *request
-	sql    []string
-	err    error
+	events []Event
+	err    error // from reading the target's state; it fails the run at its end
 }
 
-func (p *player) moves(r *request) (before *request) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	before, p.moving, p.sql = p.moving, r, nil
-	return before
+func (t *timeline) record(ctx context.Context, event Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var err error
+	event.State, err = t.target.State(ctx)
+	t.events, t.err = append(t.events, event), errors.Join(t.err, err)
 }
 
-func (p *player) tapSQL(statement string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.moving != nil {
-		p.moving.cost.SQL++
-		p.sql = append(p.sql, strings.Join(strings.Fields(statement), " "))
-	}
-}
-
-func (p *player) record(r *request, event Event) {
-	if r.quiet {
-		return
-	}
-	if event.Request = r.as; event.To == Database && event.From == Shopfront {
-		p.mu.Lock()
-		event.SQL = p.sql
-		p.mu.Unlock()
-	}
-	defer p.moves(p.moves(nil)) // the snapshot's own query is nobody's cost
-	var keysErr, ordersErr error
-	event.Keys, keysErr = p.keys.list()
-	event.Orders, ordersErr = p.Store.StandingOrders(context.Background(), 0)
-
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.run.Events, p.err = append(p.run.Events, event), errors.Join(p.err, keysErr, ordersErr)
-}
-
-func (p *player) note(lane Lane, note string) {
-	p.record(new(request), Event{From: lane, To: lane, Note: note})
-}
-
-func (p *player) fault(lane Lane, note string) {
-	p.record(new(request), Event{From: lane, To: lane, Note: note, Fault: true})
+func (t *timeline) note(ctx context.Context, lane Lane, note string) {
+	t.record(ctx, Event{From: lane, To: lane, Note: note})
 }

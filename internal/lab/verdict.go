@@ -8,33 +8,39 @@ type Verdict string
 // The verdicts.
 const (
 	OK        Verdict = "ok"
-	Duplicate Verdict = "duplicate"
-	Lost      Verdict = "lost"
+	Duplicate Verdict = "duplicate" // too many orders stand
+	Lost      Verdict = "lost"      // too few do
 	Confusing Verdict = "confusing" // the count is right, but the shopper cannot know that
+)
+
+// Values of Run.Cause for a duplicate that was stopped outside the checkout.
+const (
+	causeGreyButton = "grey"
+	causeDesk       = "desk"
 )
 
 // ending is the last page that the shopper saw of one submission.
 type ending struct {
-	told, cause string
-	resend      bool // the very same form has been sent more than once
-	onOrder     bool // it is an order's own page
-	namesOrder  bool
+	Reply
+	resent bool // the very same form has been sent more than once
 }
 
-func (e ending) clear() bool { return e.onOrder || e.namesOrder && !e.resend }
+// clear reports whether the shopper knows where they stand. A form that was sent twice must end on
+// its order, as if it had been sent once. For any other, a page that names the order is enough.
+func (e ending) clear() bool { return e.OnOrder || e.NamesOrder && !e.resent }
 
-// judge goes by the rows first, and then by what the shopper saw.
+// judge goes by the number of orders first, and then by what the shopper saw. The ending that
+// explains the run is the first unclear one, or else the last.
 func (r *Run) judge(endings []ending) {
 	r.Verdict = OK
 	var decisive ending
-	for _, e := range endings {
-		if r.Verdict == OK {
-			if decisive = e; !e.clear() {
-				r.Verdict = Confusing
-			}
+	for _, decisive = range endings {
+		if !decisive.clear() {
+			r.Verdict = Confusing
+			break
 		}
 	}
-	r.Told, r.Cause = decisive.told, cmp.Or(r.Cause, decisive.cause)
+	r.Told, r.Cause = decisive.Told, cmp.Or(r.Cause, decisive.Cause)
 	if r.Orders > r.Scenario.Want {
 		r.Verdict = Duplicate
 	} else if r.Orders < r.Scenario.Want {

@@ -70,15 +70,6 @@ func TestWhatStopsAStartGivesOnePlainLine(t *testing.T) {
 	assert.Contains(t, run(t, []string{"ONEORDER_REDIS_URL=x"}).stderr, "--redis-url")
 }
 
-func TestTheLabIsOnOnlyForALocalDemoUnlessAskedFor(t *testing.T) {
-	for flags, want := range map[string]int{
-		"--no-lab": http.StatusNotFound, "--trusted-proxies=127.0.0.1": http.StatusNotFound, "--trusted-proxies=127.0.0.1 --lab": http.StatusOK,
-	} {
-		shop := serve(t, t.TempDir(), strings.Fields(flags)...)
-		assert.Equal(t, want, shoptest.NewBrowser(t, shop.URL()).Get("/lab").Status, flags)
-	}
-}
-
 func TestSIGTERMFinishesAnOrderInFlight(t *testing.T) {
 	data := t.TempDir()
 	shop := serve(t, data)

@@ -3,7 +3,6 @@ package shoptest
 import (
 	"context"
 	"net/http"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
+	"oneorder/internal/faults"
 	"oneorder/models"
 )
 
@@ -26,7 +26,7 @@ type Faults struct {
 	Saves atomic.Int64 // submissions that reached the writer
 	Posts atomic.Int64 // POSTs to /checkout that arrived
 
-	gates sync.Map
+	test context.Context // ends before the test's cleanup, which waits for requests
 }
 
 // Hook holds a function that a test may change while requests run.
@@ -67,55 +67,26 @@ func (f *Faults) gateway(shop http.Handler) http.Handler {
 	})
 }
 
-type faultyStore struct {
-	checkout.Store
-	faults *Faults
+func (f *Faults) wrap(store checkout.Store) checkout.Store {
+	return faults.HookSaves(store, func(_ context.Context, save faults.Save) (models.Decision, error) {
+		f.Saves.Add(1)
+		if hook := f.OnSave.current.Load(); hook != nil {
+			return (*hook)(save)
+		}
+		return save()
+	})
 }
 
-func (f *Faults) wrap(store checkout.Store) checkout.Store { return faultyStore{store, f} }
-
-func (s faultyStore) Save(ctx context.Context, draft *models.Draft) (models.Decision, error) {
-	s.faults.Saves.Add(1)
-	if hook := s.faults.OnSave.current.Load(); hook != nil {
-		return (*hook)(func() (models.Decision, error) { return s.Store.Save(ctx, draft) })
-	}
-	return s.Store.Save(ctx, draft)
-}
-
-// Gate stops the first request that passes it, until it is opened.
-type Gate struct {
-	taken   atomic.Bool
-	reached chan struct{}
-	opened  chan struct{}
-	Open    func()
-}
+// Gate is a faults.Gate that a test can wait at.
+type Gate struct{ *faults.Gate }
 
 // NewGate returns a closed gate, which opens at the latest when the test ends.
-func (f *Faults) NewGate() *Gate {
-	g := &Gate{reached: make(chan struct{}), opened: make(chan struct{})}
-	g.Open = sync.OnceFunc(func() { close(g.opened) })
-	f.gates.Store(g, true)
-	return g
-}
-
-func (f *Faults) openGates() {
-	for gate := range f.gates.Range {
-		gate.(*Gate).Open()
-	}
-}
-
-// Pass is called by the request.
-func (g *Gate) Pass() {
-	if g.taken.CompareAndSwap(false, true) {
-		close(g.reached)
-		<-g.opened
-	}
-}
+func (f *Faults) NewGate() *Gate { return &Gate{faults.NewGate(f.test)} }
 
 // Wait returns when a request stands at the gate.
 func (g *Gate) Wait() {
 	select {
-	case <-g.reached:
+	case <-g.Reached():
 	case <-time.After(time.Minute):
 		panic("no request reached the gate")
 	}

@@ -57,7 +57,7 @@ func (b Backend) Start(t testing.TB, changes ...func(*app.Settings)) *Shop {
 func (s *Shop) Twin() *Shop { return start(s.t, s.Settings) }
 
 func start(t testing.TB, settings app.Settings) *Shop {
-	s := &Shop{Faults: new(Faults), Settings: settings, Redis: settings.Redis.Direct()}
+	s := &Shop{Faults: &Faults{test: t.Context()}, Settings: settings, Redis: settings.Redis.Direct()}
 	settings.Database.Clock, settings.Cache.Hook = s.Faults, s.redisCommands
 	if settings.WrapStore == nil { // a test that brings its own does without OnSave
 		settings.WrapStore = s.wrap
@@ -70,7 +70,6 @@ func start(t testing.TB, settings app.Settings) *Shop {
 	s.Server = httptest.NewServer(s.gateway(s.Shop))
 	s.URL = s.Server.URL
 	t.Cleanup(func() {
-		s.openGates()
 		s.Server.Close()
 		require.NoError(t, s.Close())
 		require.NoError(t, s.Redis.Close())
@@ -116,10 +115,10 @@ func (b *lockedBuffer) Write(p []byte) (int, error) {
 	return b.text.Write(p)
 }
 
-// WithLab is a change for Start that turns the lab on.
+// WithLab is a change for Start that makes the shop a local demo, with its lab.
 func WithLab(t testing.TB) func(*app.Settings) {
 	return func(s *app.Settings) {
-		s.Lab = app.NewLab(s.Redis, nil)
+		s.Lab, s.LocalDemo = app.NewLab(s.Redis, nil), true
 		t.Cleanup(func() { require.NoError(t, s.Lab.Close()) })
 	}
 }

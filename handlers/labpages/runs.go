@@ -1,0 +1,71 @@
+package labpages
+
+import (
+	"net/http"
+
+	"oneorder/handlers"
+	"oneorder/internal/checkout"
+	"oneorder/internal/lab"
+	"oneorder/views/labviews"
+)
+
+// showHome leaves each cell to fetch its own run, unless a browser without JavaScript asks for all.
+func (p pages) showHome(v handlers.Visit) (err error) {
+	var runs []*lab.Run
+	if v.Echo.QueryParam("run") != "" {
+		if runs, err = p.runner.Grid(v.Ctx, checkout.Schemes(), lab.Scenarios()); err != nil {
+			return explain(err)
+		}
+	}
+	return v.Render(http.StatusOK, labviews.Home(v.Page, runs))
+}
+
+// run plays the scenario that the path names.
+func (p pages) run(v handlers.Visit, schemeName string) (*lab.Run, error) {
+	scheme := checkout.SchemeNamed(schemeName)
+	scenario, ok := lab.ScenarioNamed(v.Echo.Param("scenario"))
+	if scheme == nil || !ok {
+		return nil, errNotFound
+	}
+	run, err := p.runner.Run(v.Ctx, scheme, scenario)
+	return run, explain(err)
+}
+
+func (p pages) showCell(v handlers.Visit) error {
+	run, err := p.run(v, v.Echo.Param("scheme"))
+	if err != nil {
+		status, code := v.Fail(err)
+		return v.Render(status, labviews.FailedCell(v.Page, code))
+	}
+	return v.Render(http.StatusOK, labviews.Cell(v.Page, run))
+}
+
+func (p pages) showTimeline(v handlers.Visit) error {
+	schemes := []string{v.Echo.Param("scheme")}
+	if beside := v.Echo.QueryParam("beside"); beside != "" {
+		schemes = append(schemes, beside)
+	}
+	var runs []*lab.Run
+	for _, scheme := range schemes {
+		run, err := p.run(v, scheme)
+		if err != nil {
+			return err
+		}
+		runs = append(runs, run)
+	}
+	return v.Render(http.StatusOK, labviews.Timelines(v.Page, runs))
+}
+
+func (p pages) showScheme(v handlers.Visit) (err error) {
+	page := labviews.SchemePage{Scheme: checkout.SchemeNamed(v.Echo.Param("scheme"))}
+	if page.Scheme == nil {
+		return errNotFound
+	}
+	if page.Runs, err = p.runner.Grid(v.Ctx, []*checkout.Scheme{page.Scheme}, lab.Scenarios()); err != nil {
+		return explain(err)
+	}
+	if page.File, page.Source, err = page.Scheme.Source(); err != nil {
+		return err
+	}
+	return v.Render(http.StatusOK, labviews.Scheme(v.Page, page))
+}

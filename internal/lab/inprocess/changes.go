@@ -1,0 +1,69 @@
+package inprocess
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"oneorder/internal/lab"
+)
+
+// restartTime is longer than any scheme's lock lasts.
+const restartTime = 90 * time.Second
+
+func (t *target) Apply(ctx context.Context, change lab.Change) error {
+	switch change {
+	case lab.ExpireLocks:
+		return t.shop.DropKeys("lock:")
+	case lab.FlushRedis:
+		return t.shop.DropKeys("")
+	case lab.StopRedis:
+		t.redisDown.Store(true)
+		return nil
+	case lab.Restart:
+		return t.advance(restartTime)
+	case lab.LeaveOneUnit:
+		return t.leaveOneUnit(ctx)
+	case lab.FindCases:
+		if t.scheme.Support {
+			return t.shop.Desk.Check(ctx)
+		}
+	case lab.KeepFirst:
+		return t.keepFirst(ctx)
+	}
+	return errors.ErrUnsupported
+}
+
+// advance moves the shop's clock forward.
+func (t *target) advance(d time.Duration) error {
+	t.now.Add(int64(d))
+	return t.shop.ExpireKeys()
+}
+
+func (t *target) leaveOneUnit(ctx context.Context) error {
+	catalogue, err := t.shop.Store.Catalogue()
+	if err != nil {
+		return err
+	}
+	edited, _ := catalogue.Find(product)
+	shown := edited.Stock
+	edited.Stock = 1
+	return t.shop.Store.EditProduct(ctx, edited, shown)
+}
+
+// keepFirst opens the first case at the desk and sends its form as it stands, which keeps the oldest order.
+func (t *target) keepFirst(ctx context.Context) error {
+	agent := t.NewBrowser()
+	page, err := agent.Get(ctx, "/desk")
+	if err == nil {
+		page, err = agent.Get(ctx, page.Find(".queue a").AttrOr("href", "/desk"))
+	}
+	if err == nil {
+		page, err = agent.Submit(ctx, page.Form("form:has([name=version])"))
+	}
+	if err != nil || page.Redirect == nil {
+		return errors.Join(fmt.Errorf("the agent could not decide a case under %s", t.scheme.Name), err)
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package inprocess
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"oneorder/internal/checkout"
+	"oneorder/internal/lab"
+	"oneorder/internal/lab/throwaway"
+	"oneorder/internal/shopper"
+	"oneorder/models"
+)
+
+// product is what every scenario orders.
+const product = "mug"
+
+// target is a lab.Target: a throwaway shop behind a real HTTP server on a loopback port.
+type target struct {
+	shop      *throwaway.Shop
+	scheme    *checkout.Scheme
+	server    *http.Server
+	transport *http.Transport
+	site      string
+	inFlight  sync.WaitGroup
+
+	requests  sync.Map     // of *request, by its tag
+	now       atomic.Int64 // the shop's clock, in Unix nanoseconds
+	redisDown atomic.Bool
+	sql       sqlLog
+}
+
+func openTarget(ctx context.Context, factory *throwaway.Factory, scheme *checkout.Scheme) (t *target, err error) {
+	t = &target{scheme: scheme, transport: &http.Transport{DisableCompression: true}}
+	t.now.Store(time.Now().UnixNano())
+	if t.shop, err = factory.Open(ctx, t.options()); err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, errors.Join(err, t.shop.Close())
+	}
+	t.site = "http://" + listener.Addr().String()
+	t.server = &http.Server{Handler: t, ReadHeaderTimeout: time.Minute}
+	go func() { _ = t.server.Serve(listener) }() // it ends with close
+	return t, nil
+}
+
+func (t *target) close() error {
+	t.inFlight.Wait()
+	return errors.Join(t.server.Close(), t.shop.Close())
+}
+
+func (t *target) NewBrowser() *shopper.Browser { return shopper.NewBrowser(t.site, t.transport) }
+
+func (t *target) OpenForm(ctx context.Context, r *lab.Request, details shopper.Details, fillCart bool) (shopper.Form, error) {
+	if fillCart {
+		if err := r.Browser.Add(ctx, product, 1); err != nil {
+			return shopper.Form{}, err
+		}
+	}
+	return t.tag(&request{Request: r}).Checkout(ctx, details)
+}
+
+func (t *target) Submit(ctx context.Context, r *lab.Request, form shopper.Form) (lab.Reply, error) {
+	sent := &request{Request: r}
+	page, err := t.tag(sent).Submit(ctx, form)
+	if err != nil {
+		return lab.Reply{}, err
+	}
+	reply := lab.Reply{
+		Failed:     page.Status >= http.StatusInternalServerError,
+		OnOrder:    page.IsOrder(),
+		NamesOrder: page.Order() != "",
+		Told:       cmp.Or(page.Outcome(), string(models.Unknown)),
+		Cause:      string(sent.report.Outcome) + "-" + string(sent.report.Layer),
+	}
+	if page.Outcome() == string(models.Ask) {
+		reply.Yes = new(page.Press("[name=again]"))
+	}
+	return reply, nil
+}
+
+func (t *target) State(ctx context.Context) (lab.State, error) {
+	moving := t.sql.follow(nil) // the lab's own query is no request's cost
+	defer t.sql.follow(moving)
+	keys, keysErr := t.shop.Keys()
+	orders, err := t.shop.Store.StandingOrders(ctx, 0)
+	return lab.State{Orders: orders, Keys: keys}, errors.Join(keysErr, err)
+}

@@ -1,0 +1,49 @@
+package privateshop
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"oneorder/internal/checkout"
+	"oneorder/internal/faults"
+	"oneorder/internal/lab/throwaway"
+	"oneorder/models"
+)
+
+// options connects the shop to its switches and its log.
+func (s *Shop) options() throwaway.Options {
+	return throwaway.Options{
+		Scheme: s.Scheme, Base: s.Base(), Clock: &s.clock, Redis: s.hookRedis, Observe: s.logDecision,
+		WrapStore: func(store checkout.Store) checkout.Store { return faults.Store(plan{s}, store) },
+	}
+}
+
+// lockLifetime replaces each scheme's own. It is longer than longestHold, so that a held request's
+// lock expires when the tester jumps the clock, and not while they are reading.
+const lockLifetime = time.Minute
+
+func (s *Shop) hookRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
+	if faults.TakesLock(cmds[0]) {
+		args := cmds[0].Args() // they end in "EX seconds"
+		args[len(args)-1] = int64(lockLifetime.Seconds())
+	}
+	return faults.Redis(plan{s})(ctx, cmds, send)
+}
+
+// logDecision fills in a submission's line of the log.
+func (s *Shop) logDecision(ctx context.Context, report checkout.Report) {
+	arrival := arrivalOf(ctx)
+	if arrival == nil {
+		return
+	}
+	var product models.Product
+	if catalogue, err := s.shop.Store.Catalogue(); err == nil && len(report.Lines) > 0 {
+		product, _ = catalogue.Find(report.Lines[0].SKU)
+	}
+	s.change(func() {
+		arrival.RequestID, arrival.Product = throwaway.Abbreviate(report.RequestID), product
+		arrival.Outcome, arrival.Layer, arrival.Order = report.Outcome, report.Layer, report.Receipt.ID
+	})
+}

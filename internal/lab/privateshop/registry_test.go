@@ -1,0 +1,34 @@
+package privateshop_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"oneorder/internal/app"
+	"oneorder/internal/cache"
+	"oneorder/internal/checkout"
+	"oneorder/internal/lab/privateshop"
+	"oneorder/internal/lab/throwaway"
+)
+
+func TestPrivateShopsAreCapped(t *testing.T) {
+	redis, err := cache.Open("")
+	require.NoError(t, err)
+	l := app.NewLab(redis, nil)
+	defer l.Close()
+
+	var ids []string
+	for i := range 65 { // the first five are one tester's
+		shop, err := l.PrivateShops.Open(t.Context(), fmt.Sprint(max(i, 4)), checkout.Layered)
+		require.NoError(t, err)
+		ids = append(ids, shop.ID)
+	}
+	use := func(*privateshop.Shop) error { return nil }
+	assert.ErrorIs(t, l.PrivateShops.Use(ids[0], use), privateshop.ErrNotFound)
+	assert.NoError(t, l.PrivateShops.Use(ids[1], use))
+	_, err = l.PrivateShops.Open(t.Context(), "one too many", checkout.Layered)
+	assert.ErrorIs(t, err, throwaway.ErrFull)
+}

@@ -1,0 +1,51 @@
+package lab
+
+import (
+	"context"
+
+	"oneorder/internal/shopper"
+)
+
+// Target is a shop that scenarios can be played against. It is all that the player knows of a shop.
+type Target interface {
+	// NewBrowser returns a guest whom the shop has never seen.
+	NewBrowser() *shopper.Browser
+	// OpenForm opens the checkout in the request's browser, and types the details into its form.
+	OpenForm(ctx context.Context, r *Request, details shopper.Details, fillCart bool) (shopper.Form, error)
+	// Submit sends a form, and causes the request's Hold and Fault. It returns an error if no reply came.
+	Submit(ctx context.Context, r *Request, form shopper.Form) (Reply, error)
+	// Apply changes the shop between two requests. It returns errors.ErrUnsupported if it cannot.
+	Apply(ctx context.Context, change Change) error
+	// State looks at the shop without changing it.
+	State(ctx context.Context) (State, error)
+}
+
+// Reply is the page on which a submission ended, as the shopper reads it.
+type Reply struct {
+	Failed     bool          // the server reported an error of its own, so the shopper tries again
+	OnOrder    bool          // it is an order's own page
+	NamesOrder bool          // it gives an order's number
+	Yes        *shopper.Form // the answer, if the page asks whether a second order is meant
+	Told       string        // what the page says, as a message key under "told."
+	Cause      string        // what the shop decided and in which layer, if the target can see that
+}
+
+// Change is something that happens to the shop itself. Its value is its message key under "step.".
+type Change string
+
+// The changes.
+const (
+	ExpireLocks  Change = "lock-expires"
+	FlushRedis   Change = "flush"
+	StopRedis    Change = "redis-down"
+	Restart      Change = "restart" // the shop comes back from a crash, after any lock has expired
+	LeaveOneUnit Change = "last-unit"
+	FindCases    Change = "flagged" // the support desk looks for duplicates among the orders
+	KeepFirst    Change = "agent"   // an agent keeps the first order of a case, and cancels the others
+)
+
+// State is what a shop holds at one moment.
+type State struct {
+	Orders int      // those that stand, so not the cancelled ones
+	Keys   []string // in Redis, shortened
+}

@@ -1,0 +1,112 @@
+// Package throwaway makes the shops that the lab breaks. Each is the real shop, with a temporary
+// database and a Redis prefix of its own, and leaves nothing behind when it is closed.
+package throwaway
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"oneorder/internal/cache"
+	"oneorder/internal/checkout"
+	"oneorder/internal/clock"
+	"oneorder/internal/orders"
+	"oneorder/models"
+	"oneorder/models/desk"
+)
+
+// The reasons why the lab cannot have another shop just now.
+var (
+	ErrFull    = errors.New("the lab is full")
+	ErrNoRedis = errors.New("the lab cannot reach Redis")
+)
+
+// Options describes a shop, and the hooks through which the lab watches and breaks it.
+type Options struct {
+	Scheme      *checkout.Scheme
+	Base        string // the path under which it is served
+	ManualCheck bool   // the desk looks for duplicates only when it is told to
+
+	Clock     clock.Clock
+	Redis     cache.Hook
+	WrapStore func(checkout.Store) checkout.Store
+	OnSQL     func(statement string)
+	Observe   func(context.Context, checkout.Report)
+}
+
+// Parts is what the lab uses of a running shop.
+type Parts struct {
+	http.Handler
+	Store  *models.Store
+	Orders orders.Orders
+	Desk   *desk.Desk
+	Stop   func() error
+}
+
+// Builder starts a shop whose database is in dir. The package app supplies it, since app imports the lab.
+type Builder func(ctx context.Context, opts Options, dir, redisPrefix string) (Parts, error)
+
+// Factory makes shops that share one Redis server. It is safe for concurrent use.
+type Factory struct {
+	build Builder
+	redis redis.UniversalClient
+}
+
+// NewFactory also deletes the folders that a killed lab has left.
+func NewFactory(build Builder, server *cache.Server) *Factory {
+	removeAbandoned()
+	return &Factory{build, server.Direct()}
+}
+
+// Close must come after the last shop has been closed.
+func (f *Factory) Close() error { return f.redis.Close() }
+
+// Shop is a running throwaway shop.
+type Shop struct {
+	Parts
+	*redisKeys
+	folder Folder
+}
+
+// Open starts a shop. It refuses while Redis is down, when every scheme would only show that outage.
+func (f *Factory) Open(ctx context.Context, opts Options) (*Shop, error) {
+	if err := f.ping(ctx); err != nil {
+		return nil, err
+	}
+	folder, err := NewFolder()
+	if err != nil {
+		return nil, err
+	}
+	prefix := "oneorder:lab:" + strings.ToLower(rand.Text()[:12]) + ":"
+	keys := &redisKeys{redis: f.redis, prefix: prefix, clock: opts.Clock, deadlines: map[string]time.Time{}}
+	hook := opts.Redis
+	opts.Redis = func(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
+		return hook(ctx, cmds, func(ctx context.Context, cmds []redis.Cmder) error {
+			defer keys.remember(cmds)
+			return send(ctx, cmds)
+		})
+	}
+	parts, err := f.build(ctx, opts, folder.Path, prefix)
+	if err != nil {
+		return nil, errors.Join(err, folder.Close())
+	}
+	return &Shop{parts, keys, folder}, nil
+}
+
+func (f *Factory) ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	if err := f.redis.Ping(ctx).Err(); err != nil {
+		return fmt.Errorf("%w: %w", ErrNoRedis, err)
+	}
+	return nil
+}
+
+// Close stops the shop, and deletes its database and its keys. Its requests must have ended.
+func (s *Shop) Close() error { return errors.Join(s.Stop(), s.folder.Close(), s.DropKeys("")) }
