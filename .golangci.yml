@@ -5,6 +5,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - gocognit
@@ -22,15 +23,55 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard: # the layout that docs/architecture.md describes; a pkg that ends in $ is that package alone
+      rules:
+        shop-without-lab:
+          files: ["**/handlers/*.go", "**/views/*.go", "!$test"]
+          deny:
+            - { pkg: oneorder/internal/lab, desc: the shop does not know the lab }
+            - { pkg: oneorder/internal/faults, desc: the shop is broken only from outside }
+            - { pkg: oneorder/handlers/labpages, desc: the shop does not know the lab }
+            - { pkg: oneorder/views/labviews, desc: the shop does not know the lab }
+        player-without-store:
+          files: ["**/internal/lab/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, oneorder/internal/faults$, oneorder/internal/shopper$]
+          deny:
+            - { pkg: database/sql, desc: the player knows a shop only as a Target }
+        models-without-its-users:
+          files: ["**/models/*.go", "!$test"]
+          deny:
+            - { pkg: oneorder/models/accounts, desc: accounts builds on models }
+            - { pkg: oneorder/models/desk, desc: the desk builds on models }
+            - { pkg: oneorder/models/payments, desc: payments builds on models }
+        db-without-models:
+          files: ["**/models/db/**", "!$test"]
+          list-mode: lax
+          allow: [oneorder/models/db]
+          deny:
+            - { pkg: oneorder/models, desc: the rest of models builds on db }
+        echo-in-handlers:
+          files: [$all, "!$test", "!**/handlers/**", "!**/internal/testkit/benchmark/**", "!**/once/**"]
+          deny:
+            - { pkg: github.com/labstack/echo, desc: only handlers/ knows the web framework }
+        testkit-in-tests:
+          files: [$all, "!$test", "!**/internal/testkit/**"]
+          deny:
+            - { pkg: oneorder/internal/testkit, desc: it is no part of the shop }
     gocognit:
       min-complexity: 25
     misspell:
       ignore-rules: [cancelled]
   exclusions:
+    generated: disable # or depguard would not see what the .templ files import
+    rules:
+      - { path: _templ\.go$, linters: [gocognit, gocritic, ineffassign, staticcheck, wastedassign] }
     presets: [std-error-handling] # a deferred Close or Remove, and printing
 
 formatters:
   enable: [gofmt, goimports]
+  exclusions:
+    paths: [_templ\.go$]
   settings:
     goimports:
       local-prefixes: [oneorder]
