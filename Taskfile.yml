@@ -13,8 +13,20 @@ tasks:
 
   dev:
     desc: Serve the shop; regenerate and restart it on every change. Flags go after --
-    # Without templ's --proxy, which resends POSTs and so would falsify the lab.
-    cmd: go tool templ generate -log-level warn -watch -watch-pattern '\.(go|templ|toml|sql|css|js|svg|yaml)$' -cmd "go run . {{.CLI_ARGS}}"
+    # The watcher ends its command by force, so `go run` would leave a build folder for every save.
+    # What an interrupted build or shop still leaves is in DIR, which goes when this task ends.
+    # templ's --proxy is not used, because it resends POSTs and so would falsify the lab.
+    vars:
+      DIR: .task/dev
+      BINARY: '{{joinPath .DIR "oneorder"}}{{exeExt}}'
+      EXEC: '{{if ne OS "windows"}}exec{{end}}'
+    cmds:
+      - mkdir -p {{.DIR}}
+      - defer: rm -rf {{.DIR}}
+      - >-
+        TMPDIR="$PWD/{{.DIR}}" GOTMPDIR="$PWD/{{.DIR}}"
+        go tool templ generate -log-level warn -watch -watch-pattern '\.(go|templ|toml|sql|css|js|svg|yaml)$'
+        -cmd "go build -o {{.BINARY}} . && {{.EXEC}} {{.BINARY}} {{.CLI_ARGS}}"
 
   generate:
     desc: Turn the .templ files into Go
