@@ -22,13 +22,12 @@ func Listen(flag, address string) (net.Listener, error) {
 // Serve answers requests until ctx ends, and then finishes those in flight.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
 	server := &http.Server{
-		Handler:           handler,
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-		MaxHeaderBytes:    64 << 10,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second, // 64 KiB over a very poor line
-		WriteTimeout:      60 * time.Second, // well past the longest wait for the lock and the writer
-		IdleTimeout:       2 * time.Minute,  // longer than a proxy's, so that the proxy closes first
+		Handler:        handler,
+		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes: 64 << 10,
+		ReadTimeout:    30 * time.Second, // for headers and body: 64 KiB over a very poor line
+		WriteTimeout:   60 * time.Second, // well past the longest wait for the lock and the writer
+		IdleTimeout:    2 * time.Minute,  // longer than a proxy's, so that the proxy closes first
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

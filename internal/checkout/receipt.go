@@ -44,19 +44,19 @@ func (a *attempt) receiptFor(r Result) []cache.Entry {
 }
 
 func formatReceipt(r models.Receipt) string {
-	return r.ID.Number() + " " + r.Lines.String() + " " + strconv.FormatInt(int64(r.PlacedAt), 10) + " " + r.Digest
+	return strconv.FormatInt(int64(r.ID), 10) + " " + r.Lines.String() + " " + strconv.FormatInt(int64(r.PlacedAt), 10) + " " + r.Digest
 }
 
 func parseReceipt(text string) (models.Receipt, bool) {
 	if text == "" {
 		return models.Receipt{}, false
 	}
-	number, text, _ := strings.Cut(text, " ")
+	idText, text, _ := strings.Cut(text, " ")
 	linesText, text, _ := strings.Cut(text, " ")
 	placedText, digest, _ := strings.Cut(text, " ")
-	id, idOK := models.ParseNumber(number)
+	id, idErr := strconv.ParseInt(idText, 10, 64)
 	lines, linesOK := models.ParseLines(linesText)
 	placedAt, err := strconv.ParseInt(placedText, 10, 64)
-	return models.Receipt{ID: id, Digest: digest, PlacedAt: models.Time(placedAt), Lines: lines},
-		idOK && linesOK && err == nil && digest != ""
+	return models.Receipt{ID: models.OrderID(id), Digest: digest, PlacedAt: models.Time(placedAt), Lines: lines},
+		idErr == nil && id > 0 && linesOK && err == nil && digest != ""
 }

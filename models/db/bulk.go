@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -121,14 +122,13 @@ func (b Bulk) send(q *gorm.DB, s statement) error {
 		return err
 	}
 	defer result.Close()
-	return b.scan(result)
+	return cmp.Or(b.scan(result), result.Err())
 }
 
 // rows is what database/sql and pgx both return.
 type rows interface {
 	Next() bool
 	Scan(into ...any) error
-	Err() error
 }
 
 func (b Bulk) scan(result rows) error {
@@ -140,7 +140,7 @@ func (b Bulk) scan(result rows) error {
 			b.Each()
 		}
 	}
-	return result.Err()
+	return nil
 }
 
 // trace shows a statement that does not pass through GORM to GORM's logger.

@@ -109,7 +109,7 @@ func (e *postgresEngine) pipeline(ctx context.Context, conn *sql.Conn, all []Bul
 		s.trace(e.gorm)
 		queued := queue.Queue(s.sql, s.args...)
 		if b.Into != nil {
-			queued.Query(func(result pgx.Rows) error { return b.scan(result) })
+			queued.Query(func(result pgx.Rows) error { return b.scan(result) }) // pgx reports the rows' own error
 		}
 	}
 	return conn.Raw(func(driverConn any) error { return driverConn.(*stdlib.Conn).Conn().SendBatch(ctx, &queue).Close() })
