@@ -17,11 +17,13 @@ const (
 	seenCookie     cookie = "seen"
 	newsCookie     cookie = "news"
 	languageCookie cookie = "lang"
+	zoneCookie     cookie = "zone"  // an agent's time zone
+	savedCookie    cookie = "saved" // the product that an agent has just changed
 )
 
 func (name cookie) lifetime() time.Duration {
 	switch name {
-	case newsCookie:
+	case newsCookie, savedCookie:
 		return time.Minute
 	case seenCookie:
 		return models.LookAlikeWindow

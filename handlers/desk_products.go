@@ -3,7 +3,6 @@ package handlers
 import (
 	"errors"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 
@@ -25,7 +24,50 @@ func (v *visit) drawProducts(status int, form views.ProductForm) error {
 		return err
 	}
 	v.view.Here = "/desk/products"
-	return v.render(status, views.DeskProducts(v.view, catalogue, v.c.QueryParam("saved"), form))
+	return v.render(status, views.DeskProducts(v.view, catalogue, v.takeSaved(), form))
+}
+
+// showSaved redirects to the list. The news travels in a signed cookie, so no link can claim a change.
+func (v *visit) showSaved(sku string) error {
+	v.setCookie(savedCookie, v.signer.Seal("saved", sku))
+	return v.redirect("/desk/products")
+}
+
+// takeSaved returns the SKU that showSaved left, once.
+func (v *visit) takeSaved() string {
+	fields, ok := v.signer.Open("saved", v.cookie(savedCookie), 1)
+	if !ok || v.c.Request().Method != http.MethodGet {
+		return ""
+	}
+	v.setCookie(savedCookie, "")
+	return fields[0]
+}
+
+// storedProduct finds a hidden product too.
+func (v *visit) storedProduct(sku string) (models.Product, error) {
+	catalogue, err := v.Store.Catalogue()
+	if err != nil {
+		return models.Product{}, err
+	}
+	product, exists := catalogue.Stored(sku)
+	if !exists {
+		return product, models.ErrNotFound
+	}
+	return product, nil
+}
+
+// hideProduct makes the handler that hides a product, or the one that shows it again.
+func hideProduct(hidden bool) func(*visit) error {
+	return func(v *visit) error {
+		product, err := v.storedProduct(param(v.c, "sku"))
+		if err != nil {
+			return err
+		}
+		if err := v.Store.HideProduct(v.ctx, product.SKU, hidden); err != nil {
+			return err
+		}
+		return v.showSaved(product.SKU)
+	}
 }
 
 func addProduct(v *visit) error {
@@ -35,10 +77,10 @@ func addProduct(v *visit) error {
 		form.Problems.Add("sku", input.Malformed, models.MaxSKU)
 	}
 	product, f := v.readProduct(sku, &form), failure{status: http.StatusUnprocessableEntity}
-	if form.Problems == nil {
+	if form.Problems == nil && !form.AskFree {
 		err := v.Store.AddProduct(v.ctx, product)
 		if err == nil {
-			return v.redirect("/desk/products?saved=" + url.QueryEscape(sku))
+			return v.showSaved(sku)
 		} else if errors.Is(err, models.ErrSKUTaken) {
 			form.Problems.Add("sku", input.Taken, 0)
 		} else if f, err = refusal(err); err != nil {
@@ -50,7 +92,7 @@ func addProduct(v *visit) error {
 }
 
 func showProductForm(v *visit) error {
-	product, err := v.product(param(v.c, "sku"))
+	product, err := v.storedProduct(param(v.c, "sku"))
 	if err != nil {
 		return err
 	}
@@ -58,7 +100,7 @@ func showProductForm(v *visit) error {
 }
 
 func editProduct(v *visit) error {
-	stored, err := v.product(param(v.c, "sku"))
+	stored, err := v.storedProduct(param(v.c, "sku"))
 	if err != nil {
 		return err
 	}
@@ -67,13 +109,13 @@ func editProduct(v *visit) error {
 		return errMalformed
 	}
 	edited, f := v.readProduct(stored.SKU, &form), failure{status: http.StatusUnprocessableEntity}
-	if form.Problems == nil {
+	if form.Problems == nil && !form.AskFree {
 		if err = v.Store.EditProduct(v.ctx, edited, form.Shown.Stock); err == nil {
-			return v.redirect("/desk/products?saved=" + url.QueryEscape(stored.SKU))
+			return v.showSaved(stored.SKU)
 		} else if f, err = refusal(err); err != nil {
 			return err
 		}
-		if stored, err = v.product(stored.SKU); err != nil {
+		if stored, err = v.storedProduct(stored.SKU); err != nil {
 			return err
 		}
 		form = views.FormOf(edited.Rebased(form.Shown, stored), stored)
@@ -95,5 +137,7 @@ func (v *visit) readProduct(sku string, form *views.ProductForm) models.Product 
 	if p.Stock, ok = input.Whole(form.Stock, 0, models.MaxStock); !ok {
 		form.Problems.Add("stock", input.NumberCause(form.Stock), models.MaxStock)
 	}
+	wasFree := form.Shown.SKU != "" && form.Shown.PriceCents == 0
+	form.AskFree = form.Problems == nil && p.PriceCents == 0 && !wasFree && !v.form.Has("free")
 	return p
 }

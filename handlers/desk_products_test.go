@@ -15,7 +15,7 @@ func TestEditingAProductKeepsTheSalesMadeMeanwhile(t *testing.T) {
 		copies(shop, 3)
 		assert.Contains(t, agent.Submit(form.With("stock", "2")).Words(".notice"), "below zero")
 		for range 2 {
-			assert.Equal(t, "/desk/products?saved=mug", agent.Submit(form.With("stock", "410").With("price", " $1,020.5")).Path)
+			assert.Equal(t, "/desk/products", agent.Submit(form.With("stock", "410").With("price", " $1,020.5")).Path)
 		}
 		assert.Equal(t, 407, shop.Stock("mug"))
 		assert.Equal(t, 102050, shop.Int("SELECT price_cents FROM products WHERE sku = 'mug'"))
@@ -24,7 +24,7 @@ func TestEditingAProductKeepsTheSalesMadeMeanwhile(t *testing.T) {
 		assert.Contains(t, stale.Words(".notice"), "a@example.com")
 		other.Submit(stale.Form("form.slim"))
 		assert.Equal(t, "Big mug", shop.Browser().Get("/products/mug").Words("h1"))
-		assert.Equal(t, 457, shop.Stock("mug"))
+		assert.Equal(t, 447, shop.Stock("mug"))
 		assert.Equal(t, 102050, shop.Int("SELECT price_cents FROM products WHERE sku = 'mug'"), "the first agent's price stays")
 	})
 }

@@ -46,6 +46,8 @@ func (s *server) routes(e *echo.Echo) {
 	post("/desk/products", s.staff(addProduct))
 	get("/desk/products/:sku", s.staff(showProductForm))
 	post("/desk/products/:sku", s.staff(editProduct))
+	post("/desk/products/:sku/hide", s.staff(hideProduct(true)))
+	post("/desk/products/:sku/show", s.staff(hideProduct(false)))
 
 	post("/api/v1/tokens", s.apiToken)
 	get("/api/v1/products", s.apiProducts)

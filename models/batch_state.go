@@ -13,7 +13,7 @@ type batchState struct {
 	now        Time
 	lastID     OrderID
 	generation string
-	shelves    map[string]*shelf       // nil for a product that is gone
+	shelves    map[string]*shelf       // nil for a product that is gone or hidden
 	carts      map[ShopperID]*openCart // by owner
 	accounts   map[ShopperID]ShopperID // of the guests that are linked to one
 
@@ -86,7 +86,7 @@ func (b *batchState) readShelves(drafts []*Draft) db.Bulk {
 	var sku string
 	var found shelf
 	read := db.Bulk{
-		Given: "sku", SQL: "SELECT sku, price_cents, stock FROM products WHERE sku IN (SELECT sku FROM given)",
+		Given: "sku", SQL: "SELECT sku, price_cents, stock FROM products WHERE sku IN (SELECT sku FROM given) AND NOT hidden",
 		Into: []any{&sku, &found.priceCents, &found.stock}, Each: func() { b.shelves[sku] = new(found) },
 	}
 	for _, d := range drafts {

@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"slices"
 
 	"gorm.io/gorm"
 )
@@ -17,18 +18,31 @@ type Product struct {
 	Version    int // counts edits by staff, not sales
 	EditedBy   Actor
 	LastChange int // to the stock, by the last edit
+	Adjusted   int // the sum of all edits of the stock, which tells them from sales
+	Hidden     bool
 }
 
 // Catalogue is every product at one moment. It is shared between requests, so it must not be changed.
 type Catalogue struct {
-	Products []Product
+	Products []Product // those for sale
+	All      []Product // with the hidden ones
 	bySKU    map[string]int
+
+	formerNames map[string][]FormerName // by SKU, oldest first
+	edits       int                     // the sum of the products' versions
+	order       OrderID                 // see AsOrdered
 }
 
-// Find returns the product, or one that has only the SKU.
-func (c *Catalogue) Find(sku string) (Product, bool) {
+// Find returns the product, or one that has only the SKU. A hidden product is not for sale, but keeps its name.
+func (c *Catalogue) Find(sku string) (product Product, forSale bool) {
+	product, exists := c.Stored(sku)
+	return product, exists && !product.Hidden
+}
+
+// Stored is Find for staff, to whom a hidden product still exists.
+func (c *Catalogue) Stored(sku string) (product Product, exists bool) {
 	if i, ok := c.bySKU[sku]; ok {
-		return c.Products[i], true
+		return c.named(c.All[i]), true
 	}
 	return Product{SKU: sku}, false
 }
@@ -49,7 +63,7 @@ func (c *Catalogue) Price(lines Lines) Lines {
 func (c *Catalogue) InStock(lines Lines) Lines {
 	var left Lines
 	for _, line := range lines {
-		if product, _ := c.Find(line.SKU); product.Stock > 0 {
+		if product, forSale := c.Find(line.SKU); forSale && product.Stock > 0 {
 			line.Quantity = min(line.Quantity, product.Stock)
 			left = append(left, line)
 		}
@@ -88,11 +102,15 @@ func (s *Store) LastCatalogue() *Catalogue {
 func (s *Store) readCatalogue(waiting []*browsing) {
 	c := &Catalogue{bySKU: map[string]int{}}
 	err := s.DB.Read(context.Background(), "reading the catalogue", func(q *gorm.DB) error {
-		return q.Order("position, sku").Find(&c.Products).Error
+		if err := q.Order("position, sku").Find(&c.All).Error; err != nil {
+			return err
+		}
+		return c.readFormerNames(q, s.catalogue.Load())
 	})
-	for i, product := range c.Products {
+	for i, product := range c.All {
 		c.bySKU[product.SKU] = i
 	}
+	c.Products = slices.DeleteFunc(slices.Clone(c.All), func(p Product) bool { return p.Hidden })
 	if err == nil {
 		s.catalogue.Store(c)
 	}

@@ -28,6 +28,7 @@ var (
 // sameEdit recognises a form that is sent twice. Sales may have moved the stock in between.
 func (p Product) sameEdit(other Product) bool {
 	p.Stock, p.Position, p.Version = other.Stock, other.Position, other.Version
+	p.Adjusted, p.Hidden = other.Adjusted, other.Hidden
 	return p == other
 }
 
@@ -68,13 +69,27 @@ func (s *Store) EditProduct(ctx context.Context, p Product, shownStock int) erro
 		case stored.Stock+p.LastChange < 0:
 			return ErrSoldMeanwhile
 		}
-		p.Stock, p.Position, p.Version = stored.Stock+p.LastChange, stored.Position, p.Version+1
+		if p.Name != stored.Name || p.NameZh != stored.NameZh {
+			if err := keepName(tx, stored); err != nil {
+				return err
+			}
+		}
+		p.Stock, p.Adjusted = stored.Stock+p.LastChange, stored.Adjusted+p.LastChange
+		p.Position, p.Hidden, p.Version = stored.Position, stored.Hidden, p.Version+1
 		return tx.Save(&p).Error
 	})
 }
 
+// HideProduct takes a product off sale, or puts it back. It is no edit, so a form that is open stays valid.
+func (s *Store) HideProduct(ctx context.Context, sku string, hidden bool) error {
+	return s.DB.Write(ctx, "hiding or showing a product", func(tx *gorm.DB) error {
+		return tx.Model(&Product{}).Where("sku = ?", sku).Update("hidden", hidden).Error
+	})
+}
+
 // Rebased applies an edit of the product as it was shown to the product as it is now. What the agent
-// left alone takes today's value, so saving again undoes nobody else's edit.
+// left alone takes today's value, so saving again undoes nobody else's edit. A stock that they typed
+// is their count of the shelf: sales since then come off it, but another agent's count is not added to it.
 func (p Product) Rebased(shown, now Product) Product {
 	if p.Name != shown.Name {
 		now.Name = p.Name
@@ -85,6 +100,9 @@ func (p Product) Rebased(shown, now Product) Product {
 	if p.PriceCents != shown.PriceCents {
 		now.PriceCents = p.PriceCents
 	}
-	now.Stock = max(0, now.Stock+p.Stock-shown.Stock)
+	if p.Stock != shown.Stock {
+		sold := shown.Stock + (now.Adjusted - shown.Adjusted) - now.Stock
+		now.Stock = max(0, p.Stock-sold)
+	}
 	return now
 }

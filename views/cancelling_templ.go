@@ -146,7 +146,7 @@ func cancelling(p Page, order models.Order, catalogue *models.Catalogue, path, e
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = lineList(p, order.Lines, catalogue).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = lineList(p, order.Lines, catalogue.AsOrdered(order.ID)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -29,7 +29,7 @@ func compare(p Page, orders []models.Order, catalogue *models.Catalogue) (rows [
 			rows = append(rows, comparedRow{p.T(label), markDifferences(values)})
 		}
 	}
-	add("case.goods", func(o models.Order) string { return p.goods(o.Lines, catalogue) })
+	add("case.goods", func(o models.Order) string { return p.goods(o.Lines, catalogue.AsOrdered(o.ID)) })
 	add("common.total", func(o models.Order) string { return p.Money(o.Lines.TotalCents()) })
 	add("field.name", func(o models.Order) string { return o.Name })
 	add("field.phone", func(o models.Order) string { return o.Phone })

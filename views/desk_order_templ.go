@@ -300,7 +300,7 @@ func DeskOrder(p Page, o OrderFile) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = lineList(p, o.Lines, o.Catalogue).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = lineList(p, o.Lines, o.Catalogue.AsOrdered(o.ID)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
