@@ -13,7 +13,6 @@ import (
 
 func searchOrders(v *visit) (err error) {
 	found := views.OrderSearch{Query: input.Trim(v.c.QueryParam("q")), List: desk.List(v.c.QueryParam("list"))}
-	found.Shipped, _ = models.ParseNumber(v.c.QueryParam("shipped"))
 	status := http.StatusOK
 	switch found.Problems.Optional("q", found.Query, checkout.MaxName); {
 	case found.Problems != nil:
@@ -21,7 +20,7 @@ func searchOrders(v *visit) (err error) {
 	case found.Query != "":
 		found.OrderPage, err = v.Desk.Search(v.ctx, found.Query, before(v.c))
 	default:
-		found.OrderPage, err = v.Desk.ListOrders(v.ctx, found.List, before(v.c))
+		err = v.listOrders(&found)
 	}
 	if err != nil {
 		return err
@@ -66,7 +65,7 @@ func advanceOrder(step func(context.Context, models.OrderID, models.Actor) error
 	return func(v *visit) error {
 		next := views.DeskOrderPath(orderID(v.c))
 		if v.form.Has("from_list") {
-			next = "/desk/orders?list=" + string(desk.ToShip) + "&shipped=" + orderID(v.c).Number()
+			next = v.shipListPath()
 		}
 		return v.afterOrderAction(step(v.ctx, orderID(v.c), v.agent()), next)
 	}

@@ -12,10 +12,10 @@ import (
 // PageSize is the length of every list of orders or cases.
 const PageSize = 20
 
-// OrderPage is a list of orders, newest first.
+// OrderPage is one page of a list of orders.
 type OrderPage struct {
 	Orders []Order
-	Next   OrderID // pass it as "before" for the next page; zero on the last
+	Next   OrderID // the order that the next page follows; zero on the last
 }
 
 // Orders starts a query for whole orders, with their lines.

@@ -12,34 +12,6 @@ import (
 	"oneorder/internal/input"
 )
 
-// List is one of the desk's standing lists of orders.
-type List string
-
-// The lists.
-const (
-	AllOrders List = ""
-	ToShip    List = "ship"
-	ToReturn  List = "return"
-)
-
-// ListOrders returns a page of one of the desk's lists.
-func (d *Desk) ListOrders(ctx context.Context, list List, before models.OrderID) (page models.OrderPage, err error) {
-	where := "TRUE"
-	switch list { // each condition is that of a partial index
-	case ToShip:
-		where = "status = 'placed'"
-	case ToReturn:
-		where = "status = 'shipped' AND duplicate_of <> 0"
-	}
-	return db.Get(ctx, d.store.DB, "listing orders", func(q *gorm.DB) (models.OrderPage, error) {
-		ids, err := newestIDs(q.Where(where), models.Below(before))
-		if err != nil {
-			return models.OrderPage{}, err
-		}
-		return models.PageOf(q, ids)
-	})
-}
-
 // newestIDs returns one page of IDs and one more, which shows that there is a next page.
 func newestIDs(q *gorm.DB, below models.OrderID) (ids []models.OrderID, err error) {
 	err = q.Model(&models.Order{}).Where("id < ?", below).Order("id DESC").Limit(models.PageSize+1).Pluck("id", &ids).Error
