@@ -14,7 +14,8 @@ import (
 )
 
 func accountForm(v *visit, signUp bool) views.AccountForm {
-	form := views.AccountForm{SignUp: signUp, Email: v.form.Get("email"), Next: localPath(v.c.QueryParam("next"), "")}
+	form := views.AccountForm{SignUp: signUp, Email: v.form.Get("email"), Next: returnPath(v.c.QueryParam("next"))}
+	form.Stopped = v.c.QueryParam("stopped") != ""
 	v.view.Here = v.c.Request().URL.RequestURI()
 	return form
 }

@@ -124,11 +124,11 @@ func TestAResetARemovalOrThirtyDaysEndsASignIn(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, shop.Accounts.RemoveStaff(t.Context(), "b@example.com"))
 
-		assert.Equal(t, "/signin", reset.Get("/desk").Path)
-		assert.Equal(t, "/signin", removed.Get("/desk").Path)
+		assert.Equal(t, "/signin?next=%2Fdesk", reset.Get("/desk").Path)
+		assert.Equal(t, "/signin?next=%2Fdesk", removed.Get("/desk").Path)
 		assert.Equal(t, "/desk", other.Get("/desk").Path)
 		assert.Equal(t, "/desk", reset.Post("/signin", "email", "a@example.com", "password", password).Path)
 		shop.Jump(30 * 24 * time.Hour)
-		assert.Equal(t, "/signin", other.Get("/desk").Path)
+		assert.Equal(t, "/signin?next=%2Fdesk", other.Get("/desk").Path)
 	})
 }

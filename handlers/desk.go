@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"unicode"
@@ -17,15 +16,13 @@ import (
 // staff adapts a handler of the desk. Nobody else gets past it.
 func (s *server) staff(handle func(*visit) error) echo.HandlerFunc {
 	return s.page(func(v *visit) error {
-		switch r := v.c.Request(); {
+		switch {
 		case v.isStaff():
 			return handle(v)
 		case v.account.ID != "":
 			return errNotStaff
-		case r.Method == http.MethodGet && r.URL.Path != "/desk":
-			return v.redirect("/signin?next=" + url.QueryEscape(r.URL.Path))
 		}
-		return v.redirect("/signin")
+		return v.askStaffToSignIn()
 	})
 }
 

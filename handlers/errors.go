@@ -107,6 +107,10 @@ func (s *server) answerError(err error, c echo.Context) {
 	if !ok {
 		v = s.newVisit(c)
 	}
+	if views.AtDesk(c.Request().URL.Path) {
+		_ = v.drawDeskError(f)
+		return
+	}
 	if v.htmx() && f.status < http.StatusInternalServerError {
 		// The form stays where it is, with its typing.
 		v.swap("#trouble")

@@ -120,7 +120,7 @@ func (v *visit) swap(selector string) {
 	}
 }
 
-var plainPath = regexp.MustCompile(`^(/|(/[a-zA-Z0-9-]+)+)$`)
+var plainPath = regexp.MustCompile(`^(/|(/[a-zA-Z0-9_-]+)+)$`)
 
 // localPath returns a path from a request only if it is safe to redirect to: one of this shop, never another host.
 func localPath(path, otherwise string) string {

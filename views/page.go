@@ -73,6 +73,11 @@ type News struct {
 	Order models.OrderID
 }
 
+// AtDesk reports whether a path, with or without a query, is one of the desk's.
+func AtDesk(path string) bool {
+	return path == "/desk" || strings.HasPrefix(path, "/desk/") || strings.HasPrefix(path, "/desk?")
+}
+
 // CasePath is where the desk shows a case.
 func CasePath(id models.CaseID) string { return "/desk/cases/" + strconv.FormatInt(int64(id), 10) }
 

@@ -124,7 +124,7 @@ func TestAPrivateShopHasAnOpenDeskAndAGuardThatCanBeTakenOff(t *testing.T) {
 	desk := b.shop.Get("/desk")
 	assert.Equal(t, 4, desk.Find(".queue li").Length())
 	assert.Contains(t, desk.Words(".queue"), "Confirmed on purpose")
-	assert.Equal(t, "/signin", b.tester.Get("/desk").Path, "the real desk stays shut")
+	assert.Equal(t, "/signin?next=%2Fdesk", b.tester.Get("/desk").Path, "the real desk stays shut")
 	for _, link := range b.shop.Get("/").Find("a[href^='/'], form").EachIter() {
 		assert.True(t, strings.HasPrefix(link.AttrOr("href", link.AttrOr("action", "")), "/lab/shops/"))
 	}

@@ -25,7 +25,7 @@ func TestStaffAreManagedWhileTheShopRuns(t *testing.T) {
 	assert.Contains(t, staff("add", "a@example.com").stderr, "exists already")
 	assert.Contains(t, staff("add", "nobody").stderr, "not an e-mail address")
 	password := staff("reset", "a@example.com").stdout
-	assert.Equal(t, "/signin", b.Get("/desk").Path)
+	assert.Equal(t, "/signin?next=%2Fdesk", b.Get("/desk").Path)
 	assert.Equal(t, "/desk", b.Post("/signin", "email", "a@example.com", "password", password).Path)
 
 	assert.Zero(t, staff("remove", "staff@localhost").code)
