@@ -74,6 +74,7 @@ func TestTheShopGivesEveryAnswerThatItsOpenAPIDocumentLists(t *testing.T) {
 	shop.OnSave.Clear()
 	for _, table := range []string{"accounts", "products", "orders"} {
 		shop.Exec("ALTER TABLE " + table + " RENAME TO away_" + table)
+		defer shop.Exec("ALTER TABLE away_" + table + " RENAME TO " + table) // closing the shop stores its tallies
 	}
 	everyCall(client(shop), "", "")
 

@@ -42,7 +42,7 @@ func refusal(err error) (failure, error) {
 }
 
 func showDesk(v *visit) error {
-	overview, err := v.Desk.Overview(v.ctx)
+	overview, err := v.overview()
 	if err != nil {
 		return err
 	}

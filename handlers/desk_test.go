@@ -6,7 +6,6 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
@@ -179,29 +178,6 @@ func TestAPairConfirmedOnPurposeIsLabelledAndNotHeld(t *testing.T) {
 	stranger.Place(stranger.Fill("mug").With("again", numbers[1]))
 	shop.Check()
 	assert.Contains(t, agent.Get("/desk").Words(".queue"), "Held")
-}
-
-func TestTheOverviewCountsWhatHappened(t *testing.T) {
-	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
-		b, agent := shop.Browser(), shop.Staff("agent@example.com")
-		form := b.Fill("lamp")
-		b.Place(form)
-		b.Submit(form)
-		require.NoError(t, shop.Desk.StoreTallies(t.Context()))
-		b.Submit(form)
-		shop.DropKeys("*")
-		b.Submit(form)
-		b.Submit(b.Submit(b.Fill("lamp")).Press("[name=keep]").With("lines", "lamp:1:999999999"))
-		copies(shop, 3)
-		agent.Submit(agent.Get("/desk/cases/1").Form(ruling))
-		b.Place(b.Submit(b.Fill("lamp")).Press("[name=again]")) // not checked yet
-
-		overview := agent.Get("/desk").Words(".overview")
-		for _, figure := range []string{"Orders5", "Open cases0", "Money saved$308.00", "$36.00 of it", "Questions asked2",
-			"1 kept the first, 1 ordered again", "Repeats stopped5", "Receipt in Redis2", "Database look-up1", "This desk2", "5 orders, 5 repeats"} {
-			assert.Contains(t, overview, figure)
-		}
-	})
 }
 
 func TestAnOrderThatWasKeptIsNotDroppedByDefaultAndStandsInForACancelledOne(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"oneorder/internal/batch"
+	"oneorder/internal/samplecases"
 	"oneorder/models"
 	"oneorder/models/accounts"
 	"oneorder/models/desk"
@@ -68,6 +69,7 @@ func failureOf(err error) (f failure, expected bool) {
 		{models.ErrStale, failure{http.StatusConflict, "stale", 0}},
 		{models.ErrSoldMeanwhile, failure{http.StatusConflict, "sold-meanwhile", 0}},
 		{models.ErrCatalogueFull, failure{http.StatusConflict, "catalogue-full", 0}},
+		{samplecases.ErrNoGoods, failure{http.StatusConflict, "no-goods", 0}},
 		{desk.ErrKeepsNone, failure{http.StatusUnprocessableEntity, "keeps-none", 0}},
 		{desk.ErrCannotLink, failure{http.StatusUnprocessableEntity, "cannot-link", 0}},
 		{context.Canceled, failure{http.StatusServiceUnavailable, "unavailable", 1}}, // the client has left

@@ -33,6 +33,8 @@ func (s *server) routes(e *echo.Echo) {
 	post("/signout", s.page(signOut))
 
 	get("/desk", s.staff(showDesk))
+	get("/desk/chart", s.staff(showChart))
+	post("/desk/samples", s.staff(makeSamples))
 	get("/desk/cases/:id", s.staff(showCase))
 	post("/desk/cases/:id", s.staff(resolveCase))
 	get("/desk/orders", s.staff(searchOrders))

@@ -16,6 +16,7 @@ type Settings struct {
 	RedisPrefix  string // empty in a backup that has not been opened yet
 	OrderIDFloor OrderID
 	CheckedUpTo  OrderID
+	TalliedUpTo  OrderID
 	StaffMade    bool
 }
 

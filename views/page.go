@@ -26,6 +26,8 @@ type Page struct {
 	CartUnits int
 	Email     string // of the account that is signed in
 	Staff     bool
+	// OfferSamples is set for an empty desk in a local demo.
+	OfferSamples bool
 	// Answer marks a page that may have come under a finger: one that was not opened from the address bar.
 	Answer bool
 

@@ -107,6 +107,9 @@ func (s *Shop) upkeep(ctx context.Context) {
 			return
 		case <-seconds:
 			err = s.Desk.Check(ctx)
+			if s.Desk.TalliesDue() {
+				err = errors.Join(err, s.Desk.StoreTallies(ctx))
+			}
 		case <-minutes:
 			err = errors.Join(s.Desk.StoreTallies(ctx), s.Store.Tidy(ctx))
 		}
@@ -128,8 +131,8 @@ func (s *Shop) observe(ctx context.Context, r checkout.Report) {
 	if log := s.settings.Database.Log; log.Enabled(ctx, slog.LevelDebug) {
 		log.Debug("checkout", "outcome", r.Outcome, "layer", r.Layer, "order", r.Receipt.ID.Number())
 	}
-	if tally := r.Tally(); tally != "" {
-		s.Desk.Count(tally, r.Receipt.Lines.TotalCents())
+	if purchase, ok := r.Purchase(); ok {
+		s.Desk.Count(purchase)
 	}
 	if s.settings.Metrics != nil {
 		s.settings.Metrics.submission(r, s.settings.Database.Clock.Now().Sub(r.Began))

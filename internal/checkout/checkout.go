@@ -10,7 +10,6 @@ import (
 	"oneorder/internal/clock"
 	"oneorder/internal/input"
 	"oneorder/models"
-	"oneorder/models/desk"
 )
 
 // Store is all that a scheme needs of the database.
@@ -94,19 +93,4 @@ func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
 	}
 	c.Observe(ctx, Report{&a.Submission, result, a.began})
 	return result, err
-}
-
-// Tally says under what the desk's overview counts this, if at all.
-func (r Report) Tally() desk.Tally {
-	switch r.Outcome {
-	case models.Replayed, models.Edited, models.Spent, models.Busy:
-		return desk.Tally("stopped-" + r.Layer)
-	case models.Ask:
-		return desk.TallyAsked
-	case models.Placed:
-		if r.RepeatOf != 0 {
-			return desk.TallyOrderedAgain
-		}
-	}
-	return ""
 }

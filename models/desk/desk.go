@@ -24,7 +24,12 @@ type Desk struct {
 func New(store *models.Store) *Desk { return &Desk{store: store} }
 
 // Close stores what has only been counted so far.
-func (d *Desk) Close() error { return d.StoreTallies(context.Background()) }
+func (d *Desk) Close() error {
+	if d.counted.size() == 0 {
+		return nil
+	}
+	return d.StoreTallies(context.Background())
+}
 
 // checkedUpTo returns the last order that the checker has seen.
 func checkedUpTo(q *gorm.DB) (models.OrderID, error) {

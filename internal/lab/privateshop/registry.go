@@ -13,6 +13,7 @@ import (
 	"oneorder/internal/checkout"
 	"oneorder/internal/faults"
 	"oneorder/internal/lab/throwaway"
+	"oneorder/internal/samplecases"
 )
 
 const (
@@ -49,9 +50,8 @@ func (r *Registry) Open(ctx context.Context, tester string, scheme *checkout.Sch
 	if s.shop, err = r.factory.Open(ctx, s.options()); err != nil {
 		return nil, err
 	}
-	s.lastExample, err = placeExamples(ctx, s.shop)
-	// The tester starts with an empty Redis, so the examples' receipts go.
-	if err = errors.Join(err, s.Flush()); err != nil {
+	samples := samplecases.Shop{Orders: s.shop.Orders, Desk: s.shop.Desk}
+	if s.lastExample, err = samples.Make(ctx); err != nil {
 		return nil, errors.Join(err, s.shop.Close())
 	}
 	replaced, err := r.admit(s)

@@ -1,0 +1,34 @@
+package checkout
+
+import (
+	"oneorder/models"
+	"oneorder/models/desk"
+)
+
+// Purchase returns what the desk's overview learns from this submission, if anything.
+func (r Report) Purchase() (p desk.Purchase, ok bool) {
+	p = desk.Purchase{ID: desk.PurchaseID(r.Receipt.ID), Cents: r.Receipt.Lines.TotalCents()}
+	switch r.Outcome {
+	case models.Replayed:
+		p.Facts = desk.Repeated
+	case models.Edited:
+		// An API client that reuses a key is told to order under a new one, and nothing would link the two.
+		if r.fromForm() {
+			p.Facts = desk.Repeated
+		}
+	case models.Spent, models.Busy:
+		p.ID, p.Facts = desk.FormPurchase(r.RequestID), desk.Repeated
+	case models.Ask:
+		p.Facts = desk.Asked
+	case models.Placed:
+		// The desk reads second orders from the database. But a separate order that was also asked about
+		// names its look-alike there, and not the order that it corrects.
+		if r.corrects != nil && !r.corrects.replace {
+			p = desk.Purchase{ID: desk.PurchaseID(r.corrects.earlier.ID), Facts: desk.OrderedAgain}
+		}
+	}
+	if p.Facts == desk.Repeated {
+		p.StoppedBy = desk.RepeatTally(string(r.Layer))
+	}
+	return p, p.Facts != 0
+}
