@@ -115,6 +115,15 @@ func deskButtons() []button {
 		atDesk("/desk/products/mug")(s)
 		s.set("#stock", "410")
 	}
+	atHiddenProduct := func(s scene) {
+		s.shop.Exec("UPDATE products SET hidden = TRUE WHERE sku = 'mug'")
+		atProduct(s)
+	}
+	atZeroPrice := func(s scene) {
+		atProduct(s)
+		s.set("#price", "0")
+	}
+	const hidden, free = "SELECT sku FROM products WHERE hidden", "SELECT stock FROM products WHERE price_cents = 0"
 	const shipped, verdicts = "SELECT count(*) FROM orders WHERE status = 'shipped'", "SELECT id FROM cases WHERE verdict <> ''"
 	return []button{
 		{"ship from the list", atDesk("/desk/orders?list=ship", "mug", "lamp", "tote", "bowl"), "tr:nth-child(2) button", shipped, "1", true},
@@ -127,5 +136,10 @@ func deskButtons() []button {
 		{"not duplicates", atCase, "[name=distinct]", verdicts, "1", false},
 		{"add a product", atNewProduct, "form.card button", "SELECT stock FROM products WHERE sku = 'vase'", "7", false},
 		{"edit a product", atProduct, "form.slim button", "SELECT stock FROM products WHERE sku = 'mug'", "410", false},
+		{"set a price of 0, and be asked", atZeroPrice, "form.slim button", free, "", true},
+		{"make it free", func(s scene) { atZeroPrice(s); s.press("form.slim button") }, "[name=free]", free, "410", false},
+		{"hide a product", atProduct, ".visibility button", hidden, "mug", false},
+		{"show a product", atHiddenProduct, ".visibility button", hidden, "", false},
+		{"make sample cases", atDesk("/desk"), ".samples button", "SELECT count(*) FROM orders", "11", false},
 	}
 }

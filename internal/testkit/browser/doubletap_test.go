@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"oneorder/internal/app"
 	"oneorder/internal/testkit/shoptest"
 )
 
@@ -41,6 +42,9 @@ func fingers(n int, costly bool) []finger {
 	return []finger{{true, n%2 == 0, gap(0), edge(0)}, {false, n%2 != 0, gap(2), edge(1)}}
 }
 
+// localDemo makes a shop show every button, also the one for sample cases.
+func localDemo(s *app.Settings) { s.LocalDemo = true }
+
 func TestADoubleTapOnAnyButtonHasOneEffect(t *testing.T) {
 	for n, button := range allButtons() {
 		for _, finger := range fingers(n, button.costly) {
@@ -53,7 +57,7 @@ func TestADoubleTapOnAnyButtonHasOneEffect(t *testing.T) {
 }
 
 func testDoubleTap(t *testing.T, button button, finger finger) {
-	shop, b := start(t)
+	shop, b := start(t, localDemo)
 	s := scene{b, shop, []string{"mug"}}
 	if finger.phone {
 		b.asPhone()
@@ -92,7 +96,7 @@ func TestADoubleTapOnASlowPageHasOneEffectAndShowsNoError(t *testing.T) {
 		}
 		t.Run(button.name, func(t *testing.T) {
 			t.Parallel()
-			shop, b := start(t)
+			shop, b := start(t, localDemo)
 			b.withoutJavaScript()
 			button.prepare(scene{b, shop, []string{"mug"}})
 			b.age(time.Second)

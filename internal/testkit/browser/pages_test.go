@@ -136,6 +136,7 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	press("desk-cancel", cancelLink, ".confirm")
 	visit("desk-products", "/desk/products")
 	visit("desk-product", "/desk/products/clock")
+	tourOfDeskStates(shop, b, inspect)
 
 	b.open("/lab")
 	b.until("document.querySelectorAll('.cell strong').length === 168")
@@ -145,4 +146,26 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit("lab-scheme", "/lab/schemes/hash-lock")
 	visit("lab-choice", "/lab/hand")
 	press("lab-bench", "[value=token]", "iframe")
+}
+
+// tourOfDeskStates begins on a product's form, and ends signed out.
+func tourOfDeskStates(shop *shoptest.Shop, b tab, inspect func(name string)) {
+	visit := func(name, path string) { b.open(path); inspect(name) }
+	press := func(name, button string) { b.press(button); inspect(name) }
+
+	b.set("#price", "0")
+	press("desk-product-free", "form.slim button")
+	press("desk-products-hidden", ".visibility button")
+	visit("desk-product-hidden", "/desk/products/clock")
+	visit("desk-not-found", "/desk/nothing")
+
+	shop.Exec("UPDATE cases SET verdict = 'distinct'")
+	shop.Exec("INSERT INTO tallies (day, name, count, cents) VALUES (1, 'stopped-receipt', 10, 68000)")
+	visit("desk-empty", "/desk")
+	press("desk-samples", ".samples button")
+	b.open("/desk/orders?list=ship&after=" + models.OrderID(1).Number())
+	press("desk-shipped", "[name=from_list]")
+
+	shop.Exec("DELETE FROM sign_ins")
+	press("staff-sign-in-stopped", "[name=from_list]")
 }
