@@ -9,17 +9,6 @@ import (
 	"oneorder/models"
 )
 
-// Reasons is a set of grounds for suspicion. All but LinkedByHand also mean a shared product.
-type Reasons int
-
-// The reasons.
-const (
-	SameCustomer Reasons = 1 << iota
-	SamePhone
-	SameAddress
-	LinkedByHand
-)
-
 // Verdict is how a case ended.
 type Verdict string
 

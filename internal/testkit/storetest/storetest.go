@@ -52,7 +52,8 @@ func Each(t *testing.T, test func(*testing.T, Store)) {
 	})
 }
 
-// Buyer is an order in short. What it leaves out is unlike that of any other N.
+// Buyer is an order in short. What it leaves out is unlike that of any other N, except the name, which
+// is the same for all. So buyers are suspects if they are given one shopper, phone or address.
 type Buyer struct {
 	N                                  int
 	Shopper, Name, Phone, Address, SKU string
@@ -63,7 +64,8 @@ func (b Buyer) Draft() *models.Draft {
 	shopper := models.ShopperID(cmp.Or(b.Shopper, fmt.Sprint("shopper", b.N)))
 	return &models.Draft{
 		Shopper: shopper, Customer: models.Customer{ID: shopper}, RequestID: fmt.Sprint("request", b.N), LookUp: true, Digest: "digest",
-		Lines: models.Lines{{SKU: cmp.Or(b.SKU, "mug"), Quantity: 1}},
+		Lines:    models.Lines{{SKU: cmp.Or(b.SKU, "mug"), Quantity: 1}},
+		Delivery: models.Delivery{Name: cmp.Or(b.Name, "Somebody"), Address: cmp.Or(b.Address, fmt.Sprint(b.N, " Long Road"))},
 		Keys: models.Keys{
 			NameKey: input.Fold(cmp.Or(b.Name, "Somebody")), PhoneKey: cmp.Or(b.Phone, fmt.Sprintf("+1555%07d;", b.N)),
 			AddressKey: int64(xxhash.Sum64String(cmp.Or(b.Address, fmt.Sprint("door", b.N)))),

@@ -1,0 +1,23 @@
+package desk
+
+// Reasons is a set of grounds for suspicion. All but LinkedByHand also mean a shared product.
+type Reasons int
+
+// The reasons. Cases store these values. Between two orders, a name or an address is either the same,
+// which means equal after normalising, or similar. A case of more orders can have both.
+const (
+	SameCustomer Reasons = 1 << iota
+	SamePhone
+	SameAddress
+	LinkedByHand
+	SameName
+	SimilarName
+	SimilarAddress
+)
+
+// suffice reports whether the reasons make two orders suspects. It takes two pieces of evidence,
+// because an address alone may be a parcel locker, and a phone alone an office.
+func (r Reasons) suffice() bool {
+	phone, name, address := r&SamePhone != 0, r&(SameName|SimilarName) != 0, r&(SameAddress|SimilarAddress) != 0
+	return r&SameCustomer != 0 || phone && (name || address) || name && address
+}
