@@ -85,7 +85,7 @@ func (s *server) apiCancel(c echo.Context, customer models.Customer) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Orders.Cancel(c.Request().Context(), order.ID, models.ByShopper); err != nil {
+	if err := s.Orders.Cancel(c.Request().Context(), order.ID, models.ByShopper, ""); err != nil {
 		return err
 	}
 	order.Status = models.StatusCancelled

@@ -71,6 +71,7 @@ func failureOf(err error) (f failure, expected bool) {
 		{models.ErrCatalogueFull, failure{http.StatusConflict, "catalogue-full", 0}},
 		{samplecases.ErrNoGoods, failure{http.StatusConflict, "no-goods", 0}},
 		{desk.ErrKeepsNone, failure{http.StatusUnprocessableEntity, "keeps-none", 0}},
+		{desk.ErrUnrelated, failure{http.StatusUnprocessableEntity, "unrelated", 0}},
 		{desk.ErrCannotLink, failure{http.StatusUnprocessableEntity, "cannot-link", 0}},
 		{context.Canceled, failure{http.StatusServiceUnavailable, "unavailable", 1}}, // the client has left
 		{errRateLimit, failure{http.StatusTooManyRequests, "rate-limited", 1}},

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"oneorder/models"
@@ -60,11 +59,12 @@ func (v *visit) drawOrder(status int, page views.OrderDetails) (err error) {
 	if page.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
-	if page.DuplicateOf != 0 { // the order that was kept may be a stranger's
-		if kept, err := v.Store.OrderOf(v.ctx, v.customer(), page.DuplicateOf); err == nil {
-			page.Kept = kept.ID
-		} else if !errors.Is(err, models.ErrNotFound) {
+	if page.DuplicateOf != 0 {
+		kept, err := v.successorOf(page.ID)
+		if err != nil {
 			return err
+		} else if kept.ID != page.ID {
+			page.Kept = kept
 		}
 	}
 	v.view.Here = views.OrderPath(page.ID)
@@ -77,19 +77,15 @@ func confirmCancelling(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.drawCancelling(order, views.OrderPath(order.ID), views.Cancelling)
-}
-
-// drawCancelling asks before an order is cancelled. If it no longer can be, its own page says why.
-func (v *visit) drawCancelling(order models.Order, path string, view func(views.Page, models.Order, *models.Catalogue) templ.Component) error {
-	if order.Status != models.StatusPlaced {
-		return v.redirect(path)
+	if order.Status != models.StatusPlaced { // the order's own page shows why
+		return v.redirect(views.OrderPath(order.ID))
 	}
 	catalogue, err := v.Store.Catalogue()
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, view(v.view, order, catalogue))
+	v.view.Here = views.OrderPath(order.ID) + "/cancel"
+	return v.render(http.StatusOK, views.Cancelling(v.view, order, catalogue))
 }
 
 func cancelOrder(v *visit) error {
@@ -100,7 +96,7 @@ func cancelOrder(v *visit) error {
 	if err != nil {
 		return err
 	}
-	err = v.Orders.Cancel(v.ctx, order.ID, models.ByShopper)
+	err = v.Orders.Cancel(v.ctx, order.ID, models.ByShopper, "")
 	if errors.Is(err, models.ErrShipped) {
 		return v.drawOrder(http.StatusConflict, views.OrderDetails{TooLate: true})
 	} else if err != nil {

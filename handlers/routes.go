@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"oneorder/internal/checkout"
+	"oneorder/models"
 
 	"github.com/labstack/echo/v4"
 )
@@ -40,8 +41,10 @@ func (s *server) routes(e *echo.Echo) {
 	get("/desk/orders", s.staff(searchOrders))
 	get("/desk/orders/:number", s.staff(showDeskOrder))
 	post("/desk/orders/:number/ship", s.staff(advanceOrder(s.Orders.Ship)))
-	get("/desk/orders/:number/cancel", s.staff(confirmDeskCancelling))
-	post("/desk/orders/:number/cancel", s.staff(advanceOrder(s.Orders.Cancel)))
+	get("/desk/orders/:number/cancel", s.staff(confirmStep(models.ActionCancelled)))
+	post("/desk/orders/:number/cancel", s.staff(cancelAtDesk))
+	get("/desk/orders/:number/keep", s.staff(confirmStep(models.ActionNotReturned)))
+	post("/desk/orders/:number/keep", s.staff(advanceOrder(s.Orders.LetKeep)))
 	post("/desk/orders/:number/return", s.staff(advanceOrder(s.Orders.TakeBack)))
 	post("/desk/orders/:number/link", s.staff(linkOrders))
 	get("/desk/products", s.staff(showProducts))

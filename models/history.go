@@ -18,16 +18,17 @@ type Action string
 
 // The actions.
 const (
-	ActionPlaced    Action = "placed"
-	ActionFlagged   Action = "flagged"
-	ActionLinked    Action = "linked"
-	ActionKept      Action = "kept"
-	ActionDuplicate Action = "duplicate" // cancelled as one
-	ActionReturnDue Action = "return-due"
-	ActionCancelled Action = "cancelled"
-	ActionReplaced  Action = "replaced" // cancelled for a corrected order
-	ActionShipped   Action = "shipped"
-	ActionReturned  Action = "returned"
+	ActionPlaced      Action = "placed"
+	ActionFlagged     Action = "flagged"
+	ActionLinked      Action = "linked"
+	ActionKept        Action = "kept"
+	ActionDuplicate   Action = "duplicate" // cancelled as one
+	ActionReturnDue   Action = "return-due"
+	ActionCancelled   Action = "cancelled"
+	ActionReplaced    Action = "replaced" // cancelled for a corrected order
+	ActionShipped     Action = "shipped"
+	ActionNotReturned Action = "not-returned" // it was due back, and the shopper keeps it
+	ActionReturned    Action = "returned"
 )
 
 // CaseID is the number by which staff know a case at the desk.
@@ -41,6 +42,7 @@ type OrderEvent struct {
 	Actor   Actor
 	Action  Action
 	CaseID  CaseID
+	Reason  string // an agent's own words, for a cancellation
 }
 
 // Record adds the event to the history of each order.

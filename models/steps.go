@@ -18,12 +18,13 @@ type step struct {
 // allowedSteps is all that can happen to a placed order. What it does not list is refused.
 func allowedSteps() map[Action]step {
 	return map[Action]step{
-		ActionShipped:   {from: StatusPlaced, to: StatusShipped},
-		ActionCancelled: {from: StatusPlaced, to: StatusCancelled, restock: true},
-		ActionReplaced:  {from: StatusPlaced, to: StatusCancelled, restock: true},
-		ActionDuplicate: {from: StatusPlaced, to: StatusCancelled, restock: true},
-		ActionReturnDue: {from: StatusShipped, to: StatusShipped},
-		ActionReturned:  {from: StatusShipped, to: StatusReturned, duplicate: true, restock: true},
+		ActionShipped:     {from: StatusPlaced, to: StatusShipped},
+		ActionCancelled:   {from: StatusPlaced, to: StatusCancelled, restock: true},
+		ActionReplaced:    {from: StatusPlaced, to: StatusCancelled, restock: true},
+		ActionDuplicate:   {from: StatusPlaced, to: StatusCancelled, restock: true},
+		ActionReturnDue:   {from: StatusShipped, to: StatusShipped},
+		ActionNotReturned: {from: StatusShipped, to: StatusShipped, duplicate: true},
+		ActionReturned:    {from: StatusShipped, to: StatusReturned, duplicate: true, restock: true},
 	}
 }
 
@@ -41,7 +42,7 @@ func (o Order) Allows(action Action) error {
 	switch {
 	case listed && o.Status == step.from && (o.DuplicateOf != 0) == step.duplicate:
 		return nil
-	case action == ActionReturned:
+	case step.duplicate:
 		return ErrNotDue
 	case o.Status == StatusCancelled:
 		return ErrCancelled
@@ -50,9 +51,6 @@ func (o Order) Allows(action Action) error {
 	}
 	return ErrNotAllowed
 }
-
-// Reached reports whether the order has the status that the step leads to, so that it has nothing left to do.
-func (o Order) Reached(action Action) bool { return o.Status == allowedSteps()[action].to }
 
 // Change is a step, with what the history of its orders says about it.
 type Change struct {
@@ -76,7 +74,11 @@ func Advance(tx *gorm.DB, change Change, ids ...OrderID) error {
 				return err
 			}
 		}
-		err := tx.Model(&Order{}).Where("id IN ?", some).Updates(Order{Status: step.to, DuplicateOf: change.DuplicateOf}).Error
+		columns := []string{"status", "duplicate_of"}
+		if change.Action == ActionReturned { // it stays a duplicate
+			columns = columns[:1]
+		}
+		err := tx.Model(&Order{}).Where("id IN ?", some).Select(columns).Updates(Order{Status: step.to, DuplicateOf: change.DuplicateOf}).Error
 		if err == nil && step.restock {
 			err = restock(tx, some)
 		}

@@ -19,11 +19,11 @@ type comparedText struct {
 }
 
 // compare returns a row for each detail that any of the orders has.
-func compare(p Page, orders []models.Order, catalogue *models.Catalogue) (rows []comparedRow) {
+func compare(p Page, orders []desk.Shown, catalogue *models.Catalogue) (rows []comparedRow) {
 	add := func(label string, detail func(models.Order) string) {
 		values := make([]string, len(orders))
 		for i, order := range orders {
-			values[i] = detail(order)
+			values[i] = detail(order.Order)
 		}
 		if slices.Max(values) != "" {
 			rows = append(rows, comparedRow{p.T(label), markDifferences(values)})
@@ -84,9 +84,4 @@ func reversed(runes []rune) []rune {
 	runes = slices.Clone(runes)
 	slices.Reverse(runes)
 	return runes
-}
-
-// suggested ticks the orders that someone has vouched for, and the first that stands.
-func suggested(file desk.CaseFile, order models.Order) bool {
-	return slices.Contains(file.Vouched, order.ID) || file.Orders[slices.IndexFunc(file.Orders, models.Order.Standing)].ID == order.ID
 }

@@ -18,42 +18,63 @@ type Orders struct {
 	*models.Store
 }
 
-// Cancel cancels an order that has not shipped, and returns its stock.
-func (o Orders) Cancel(ctx context.Context, id models.OrderID, by models.Actor) error {
-	return o.step(ctx, id, by, models.ActionCancelled)
+// Cancel cancels an order that has not shipped, and returns its stock. An agent gives a reason.
+func (o Orders) Cancel(ctx context.Context, id models.OrderID, by models.Actor, reason string) error {
+	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionCancelled, Reason: reason})
 }
 
 // Ship marks an order as shipped, if the desk has checked it and no open case holds it.
 func (o Orders) Ship(ctx context.Context, id models.OrderID, by models.Actor) error {
-	return o.step(ctx, id, by, models.ActionShipped)
+	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionShipped})
 }
 
 // TakeBack restocks a duplicate that had shipped and has now come back.
 func (o Orders) TakeBack(ctx context.Context, id models.OrderID, by models.Actor) error {
-	return o.step(ctx, id, by, models.ActionReturned)
+	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionReturned})
 }
 
-func (o Orders) step(ctx context.Context, id models.OrderID, by models.Actor, action models.Action) error {
-	return o.DB.Write(ctx, "marking an order as "+string(action), func(tx *gorm.DB) error {
-		order, err := models.OrderIn(tx, id)
-		if err != nil || order.Reached(action) {
+// LetKeep records that the shopper keeps a duplicate that was due back. It is an ordinary shipped order again.
+func (o Orders) LetKeep(ctx context.Context, id models.OrderID, by models.Actor) error {
+	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionNotReturned})
+}
+
+func (o Orders) step(ctx context.Context, event models.OrderEvent) error {
+	return o.DB.Write(ctx, "marking an order as "+string(event.Action), func(tx *gorm.DB) error {
+		order, err := models.OrderIn(tx, event.OrderID)
+		if err != nil {
 			return err
 		}
-		if action == models.ActionShipped && order.Allows(action) == nil {
-			if err := desk.MayShip(tx, id); err != nil {
+		if refusal := order.Allows(event.Action); refusal != nil {
+			return unlessRepeated(tx, event, refusal)
+		}
+		if event.Action == models.ActionShipped {
+			if err := desk.MayShip(tx, order.ID); err != nil {
 				return err
 			}
 		}
-		return o.advance(tx, id, by, action)
+		return o.advance(tx, event)
 	})
 }
 
-func (o Orders) advance(tx *gorm.DB, id models.OrderID, by models.Actor, action models.Action) error {
-	event := models.OrderEvent{At: o.Now(), Actor: by, Action: action}
-	if err := models.Advance(tx, models.Change{OrderEvent: event}, id); err != nil {
+// unlessRepeated lets a step succeed again for whoever took it. A second agent is refused, for two who
+// both believe that they shipped an order would send two parcels. A shopper only needs it cancelled.
+func unlessRepeated(tx *gorm.DB, event models.OrderEvent, refusal error) error {
+	if event.Actor == models.ByShopper && errors.Is(refusal, models.ErrCancelled) {
+		return nil
+	}
+	own := tx.Limit(1).Find(&models.OrderEvent{}, "order_id = ? AND actor = ? AND action = ?", event.OrderID, event.Actor, event.Action)
+	if own.Error != nil || own.RowsAffected > 0 {
+		return own.Error
+	}
+	return refusal
+}
+
+func (o Orders) advance(tx *gorm.DB, event models.OrderEvent) error {
+	event.At = o.Now()
+	if err := models.Advance(tx, models.Change{OrderEvent: event}, event.OrderID); err != nil {
 		return err
 	}
-	return desk.Review(tx, id, by, event.At)
+	return desk.Review(tx, event.OrderID, event.Actor, event.At)
 }
 
 // Save decides a draft, and sees to the order that it replaces, if any.
@@ -87,7 +108,7 @@ func (o Orders) replace(tx *gorm.DB, draft *models.Draft) (models.Decision, erro
 	if err != nil || old.Allows(models.ActionReplaced) != nil {
 		return models.Decision{Outcome: models.TooLate, Receipt: old.Receipt}, err
 	}
-	if err := o.advance(tx, old.ID, models.ByShopper, models.ActionReplaced); err != nil {
+	if err := o.advance(tx, models.OrderEvent{OrderID: old.ID, Actor: models.ByShopper, Action: models.ActionReplaced}); err != nil {
 		return models.Decision{}, err
 	}
 	draft.RepeatOf = cmp.Or(draft.RepeatOf, old.RepeatOf) // a second order that was wanted is still wanted

@@ -147,5 +147,5 @@ func (s Shop) keepOnly(ctx context.Context, id models.OrderID) error {
 	if err != nil || file.Verdict != "" {
 		return err
 	}
-	return s.Desk.Resolve(ctx, desk.Resolution{Case: file.ID, Version: file.Version, Keep: []models.OrderID{id}, By: actor})
+	return s.Desk.Resolve(ctx, desk.Resolution{Shown: file.Sightings(), Keep: []models.OrderID{id}, By: actor})
 }

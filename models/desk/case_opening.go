@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,8 +15,9 @@ import (
 // ErrCannotLink refuses a link that would leave nothing to decide.
 var ErrCannotLink = errors.New("only two different orders that both stand can be linked")
 
-// Link puts two orders into one case by hand, and returns that case.
+// Link matches two orders by hand, and returns their case. Both wait then, even if they were kept before.
 func (d *Desk) Link(ctx context.Context, a, b models.OrderID, by models.Actor) (id models.CaseID, err error) {
+	p := pair{earlier: min(a, b), later: max(a, b), reasons: LinkedByHand}
 	both := []models.OrderID{a, b}
 	err = d.store.DB.Write(ctx, "linking two orders", func(tx *gorm.DB) error {
 		if stand, err := standingOrders(tx, both); err != nil {
@@ -23,24 +25,22 @@ func (d *Desk) Link(ctx context.Context, a, b models.OrderID, by models.Actor) (
 		} else if len(stand) != 2 {
 			return ErrCannotLink
 		}
-		cases, err := openCasesOf(tx, both)
-		if err != nil {
-			return err
-		} else if c := cases[a]; c != nil && c == cases[b] && c.Held {
-			id = c.ID
-			return nil
-		}
-		if err := openCases(tx, []pair{{earlier: a, later: b, reasons: LinkedByHand}}, by, d.store.Now()); err != nil {
+		var m Match
+		ofBoth := tx.Where("later = ? AND earlier = ?", p.later, p.earlier).Session(&gorm.Session{})
+		if err := ofBoth.Find(&m).Error; err != nil || m.LaterWaits && m.EarlierWaits && !m.Deliberate {
+			id = m.CaseID
 			return err
 		}
-		if cases, err = openCasesOf(tx, both); err != nil {
+		p.reasons |= m.Reasons
+		event := models.OrderEvent{At: d.store.Now(), Actor: by, Action: models.ActionLinked}
+		if err := cmp.Or(openCases(tx, []pair{p}, by, event.At), ofBoth.Take(&m).Error); err != nil {
 			return err
 		}
-		id = cases[a].ID
-		if err := models.Record(tx, models.OrderEvent{At: d.store.Now(), Actor: by, Action: models.ActionLinked, CaseID: id}, a, b); err != nil {
+		id, event.CaseID = m.CaseID, m.CaseID
+		if err := models.Record(tx, event, a, b); err != nil {
 			return err
 		}
-		return Review(tx, a, by, d.store.Now())
+		return updateCases(tx, both, VerdictMoot, by, event.At)
 	})
 	return id, err
 }
@@ -49,10 +49,8 @@ func (d *Desk) Link(ctx context.Context, a, b models.OrderID, by models.Actor) (
 // form a union-find structure: one that has joined another points to it, and root follows those pointers.
 type cluster struct {
 	into    *cluster // set once it has joined another
-	loose   []models.OrderID
-	cases   []*Case
-	reasons Reasons
-	held    bool
+	matches []Match
+	cases   []models.CaseID
 }
 
 func (c *cluster) root() *cluster {
@@ -67,16 +65,16 @@ func (c *cluster) join(other *cluster) *cluster {
 	if c == other {
 		return c
 	}
-	if len(c.loose)+len(c.cases) < len(other.loose)+len(other.cases) {
+	if len(c.matches) < len(other.matches) {
 		return other.join(c)
 	}
 	other.into = c
-	c.loose, c.cases = append(c.loose, other.loose...), append(c.cases, other.cases...)
-	c.reasons, c.held = c.reasons|other.reasons, c.held || other.held
+	c.matches, c.cases = append(c.matches, other.matches...), append(c.cases, other.cases...)
 	return c
 }
 
-// openCases leaves every pair in one open case, so that five copies are one case.
+// openCases stores each pair as a match, in the open case of either of its orders or else in a new one.
+// So five copies are one case.
 func openCases(tx *gorm.DB, pairs []pair, by models.Actor, now models.Time) error {
 	clusters, err := clusterPairs(tx, pairs)
 	if err != nil || len(clusters) == 0 {
@@ -86,70 +84,97 @@ func openCases(tx *gorm.DB, pairs []pair, by models.Actor, now models.Time) erro
 	if err := tx.Select("id").Order("id DESC").Limit(1).Find(&last).Error; err != nil {
 		return err
 	}
-	var cases []*Case
+	var cases []Case
+	var matches []Match
 	var members []CaseOrder
 	for _, cl := range clusters {
+		c := Case{ID: last.ID + 1, OpenedAt: now}
 		if len(cl.cases) == 0 {
-			last.ID++
-			cl.cases = []*Case{{ID: last.ID, OpenedAt: now}}
+			last = c
+		} else if c, err = merge(tx, cl.cases, by, now); err != nil {
+			return err
 		}
-		c := slices.MaxFunc(cl.cases, func(a, b *Case) int { return a.Size - b.Size })
-		for _, other := range cl.cases {
-			if err := c.absorb(tx, other, by, now); err != nil {
-				return err
-			}
+		for _, m := range cl.matches {
+			m.CaseID, c.Reasons, c.Held = c.ID, c.Reasons|m.Reasons, c.Held || !m.Deliberate
+			byHand := m.Reasons&LinkedByHand != 0
+			matches, members = append(matches, m), append(members, CaseOrder{c.ID, m.Earlier, byHand}, CaseOrder{c.ID, m.Later, byHand})
 		}
-		c.Reasons, c.Held, c.Size = c.Reasons|cl.reasons, c.Held || cl.held, c.Size+len(cl.loose)
-		c.Version, c.ChangedBy, c.AllShipped = c.Version+1, by, false
+		c.ChangedBy, c.AllShipped = by, false
 		cases = append(cases, c)
-		for _, order := range cl.loose {
-			members = append(members, CaseOrder{c.ID, order, cl.reasons == LinkedByHand})
-		}
 	}
-	if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(cases, 256).Error; err != nil {
-		return err
+	// An agent may have linked two orders before the checker came to them. The agent's match then stays.
+	replace, leave := clause.OnConflict{UpdateAll: true}, clause.OnConflict{DoNothing: true}
+	onKnownMatch := replace
+	if by == models.ByChecker {
+		onKnownMatch = leave
 	}
-	return tx.CreateInBatches(members, 256).Error
+	const rows = 256
+	return cmp.Or(tx.Clauses(replace).CreateInBatches(cases, rows).Error,
+		tx.Clauses(onKnownMatch).CreateInBatches(matches, rows).Error, tx.Clauses(leave).CreateInBatches(members, rows).Error)
 }
 
 func clusterPairs(tx *gorm.DB, pairs []pair) ([]*cluster, error) {
-	cases, err := openCasesOf(tx, pairedOrders(pairs))
+	ids := pairedOrders(pairs)
+	kept, err := keptBefore(tx, ids)
+	if err != nil {
+		return nil, err
+	}
+	known, err := matchesOf(tx, ids)
 	if err != nil {
 		return nil, err
 	}
 	var all []*cluster
-	byOrder, byCase := map[models.OrderID]*cluster{}, map[*Case]*cluster{}
+	byOrder, byCase := map[models.OrderID]*cluster{}, map[models.CaseID]*cluster{}
+	for _, m := range slices.DeleteFunc(known, func(m Match) bool { return !m.Open() }) {
+		if byCase[m.CaseID] == nil {
+			byCase[m.CaseID] = &cluster{cases: []models.CaseID{m.CaseID}}
+			all = append(all, byCase[m.CaseID])
+		}
+		byOrder[m.Earlier], byOrder[m.Later] = byCase[m.CaseID], byCase[m.CaseID]
+	}
 	clusterOf := func(id models.OrderID) *cluster {
-		switch c := cases[id]; {
-		case byOrder[id] != nil:
-		case c == nil:
-			byOrder[id] = &cluster{loose: []models.OrderID{id}}
+		if byOrder[id] == nil {
+			byOrder[id] = new(cluster)
 			all = append(all, byOrder[id])
-		case byCase[c] == nil:
-			byCase[c] = &cluster{cases: []*Case{c}}
-			all = append(all, byCase[c])
-			fallthrough
-		default:
-			byOrder[id] = byCase[c]
 		}
 		return byOrder[id].root()
 	}
 	for _, p := range pairs {
-		joined := clusterOf(p.earlier).join(clusterOf(p.later))
-		joined.reasons, joined.held = joined.reasons|p.reasons, joined.held || !p.deliberate
+		byHand := p.reasons&LinkedByHand != 0
+		m := Match{
+			Later: p.later, Earlier: p.earlier, Reasons: p.reasons, Deliberate: p.deliberate,
+			LaterWaits: byHand || !kept[p.later], EarlierWaits: byHand || !kept[p.earlier],
+		}
+		if m.Open() {
+			joined := clusterOf(p.earlier).join(clusterOf(p.later))
+			joined.matches = append(joined.matches, m)
+		}
 	}
-	return slices.DeleteFunc(all, func(c *cluster) bool { return c.into != nil }), nil
+	return slices.DeleteFunc(all, func(c *cluster) bool { return c.into != nil || c.matches == nil }), nil
 }
 
-// absorb moves another case's orders into c, and closes that case. The caller stores c.
-func (c *Case) absorb(tx *gorm.DB, other *Case, by models.Actor, now models.Time) error {
-	if other == c {
-		return nil
+// merge moves the other cases into the oldest, and closes them. The caller stores the one that it returns.
+func merge(tx *gorm.DB, ids []models.CaseID, by models.Actor, now models.Time) (c Case, err error) {
+	if err := tx.Take(&c, slices.Min(ids)).Error; err != nil {
+		return c, err
 	}
-	c.OpenedAt, c.Size = min(c.OpenedAt, other.OpenedAt), c.Size+other.Size
-	c.Reasons, c.Held = c.Reasons|other.Reasons, c.Held || other.Held
-	if err := tx.Model(&CaseOrder{}).Where("case_id = ?", other.ID).Update("case_id", c.ID).Error; err != nil {
-		return err
+	for _, id := range ids {
+		if id == c.ID {
+			continue
+		}
+		var other Case
+		if err := tx.Take(&other, id).Error; err != nil {
+			return c, err
+		}
+		c.Reasons, c.Held = c.Reasons|other.Reasons, c.Held || other.Held
+		inBoth := tx.Select("1").Table("case_orders AS kept").Where("kept.case_id = ? AND kept.order_id = case_orders.order_id", c.ID)
+		err := cmp.Or(
+			tx.Model(&CaseOrder{}).Where("case_id = ? AND NOT EXISTS (?)", id, inBoth).Update("case_id", c.ID).Error,
+			openMatches(tx, id).Update("case_id", c.ID).Error,
+			tx.Model(&other).Updates(Case{Verdict: VerdictMerged, MergedInto: c.ID, ClosedAt: now, ChangedBy: by}).Error)
+		if err != nil {
+			return c, err
+		}
 	}
-	return other.change(tx, by, Case{Verdict: VerdictMerged, MergedInto: c.ID, ClosedAt: now})
+	return c, nil
 }

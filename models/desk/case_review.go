@@ -1,51 +1,125 @@
 package desk
 
 import (
+	"slices"
+
 	"gorm.io/gorm"
 
 	"oneorder/models"
 )
 
-// Review must follow every change to an order. Pages of its open case become stale, and the case
-// closes if nothing is left to decide.
+// Review must follow every change to an order's status. It closes the matches that leave nothing to
+// decide, and with the last of them their case.
 func Review(tx *gorm.DB, id models.OrderID, by models.Actor, now models.Time) error {
-	cases, err := openCasesOf(tx, []models.OrderID{id})
-	c := cases[id]
-	if err != nil || c == nil {
+	matches, err := matchesOf(tx, []models.OrderID{id})
+	if err != nil || len(matches) == 0 {
 		return err
 	}
-	var stand, unshipped []models.OrderID
-	if err := standingIn(tx, c.ID).Limit(2).Pluck("id", &stand).Error; err != nil {
+	order, err := models.OrderIn(tx, id)
+	if err != nil {
 		return err
 	}
-	if len(stand) == 1 && c.Held {
-		if standIn, err := standInFor(tx, id, stand[0]); err != nil {
-			return err
-		} else if len(standIn) > 0 {
-			return openCases(tx, []pair{{earlier: standIn[0], later: stand[0], reasons: c.Reasons}}, by, now)
+	if order.Standing() {
+		err = closeMatches(tx.Where("deliberate AND NOT EXISTS (?)", unshipped(tx)), id)
+	} else {
+		err = withdraw(tx, []models.OrderID{id}, matches, by, now)
+	}
+	if err != nil {
+		return err
+	}
+	return updateCases(tx, []models.OrderID{id}, VerdictMoot, by, now)
+}
+
+// unshipped is the subquery for those of a match's two orders that have yet to ship.
+func unshipped(tx *gorm.DB) *gorm.DB {
+	return tx.Model(&models.Order{}).Select("1").Where("id IN (later, earlier) AND status = ?", models.StatusPlaced)
+}
+
+func closeMatches(q *gorm.DB, of ...models.OrderID) error {
+	return q.Model(&Match{}).Where("later IN ? OR earlier IN ?", of, of).Select("later_waits", "earlier_waits").Updates(Match{}).Error
+}
+
+// withdraw closes the matches of orders that no longer stand. The checker matches an order only with
+// the last copy before it, so in a chain A–B–C, A and C have never been compared. They are now: if
+// they are suspects too they stay held, and otherwise nothing holds them any more.
+func withdraw(tx *gorm.DB, gone []models.OrderID, matches []Match, by models.Actor, now models.Time) error {
+	var ids []models.OrderID
+	for _, m := range matches {
+		ids = append(ids, m.Earlier, m.Later)
+	}
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	neighbours, err := ordersIn(tx.Where(models.Standing), ids[max(0, len(ids)-idsAtOnce):])
+	if err != nil {
+		return err
+	}
+	pairs, err := pairsAmong(tx, neighbours)
+	if err != nil {
+		return err
+	}
+	// The new matches come first, so that they find their case through the old ones.
+	if err := openCases(tx, pairs, by, now); err != nil {
+		return err
+	}
+	return closeMatches(tx, gone...)
+}
+
+// pairsAmong compares each order with the few before it, and leaves out the pairs that are known.
+func pairsAmong(tx *gorm.DB, orders []models.Order) (pairs []pair, err error) {
+	const lookBack = 2 * CasePageSize
+	known, err := matchesOf(tx, idsOf(orders))
+	if err != nil {
+		return nil, err
+	}
+	whose, err := customersOf(tx, orders)
+	if err != nil {
+		return nil, err
+	}
+	for i, later := range orders {
+		for _, earlier := range orders[max(0, i-lookBack):i] {
+			sameCustomer := whose.same(earlier, later)
+			p := pair{earlier.ID, later.ID, suspicion(earlier, later, sameCustomer), sameCustomer && later.RepeatOf >= earlier.ID}
+			settled := p.deliberate && earlier.Status == models.StatusShipped && later.Status == models.StatusShipped
+			if p.reasons != 0 && !settled && !slices.ContainsFunc(known, func(m Match) bool { return m.joins(p.earlier, p.later) }) {
+				pairs = append(pairs, p)
+			}
 		}
 	}
-	if err := standingIn(tx, c.ID).Where("status = ?", models.StatusPlaced).Limit(1).Pluck("id", &unshipped).Error; err != nil {
+	return pairs, nil
+}
+
+// updateCases brings the open cases of these orders in line with their matches. One that has no open
+// match left closes: as duplicates if any of its orders was one, and otherwise with the given verdict.
+func updateCases(tx *gorm.DB, of []models.OrderID, otherwise Verdict, by models.Actor, now models.Time) error {
+	var cases []Case
+	if err := tx.Find(&cases, "verdict = '' AND id IN (?)", tx.Model(&CaseOrder{}).Select("case_id").Where("order_id IN ?", of)).Error; err != nil {
 		return err
 	}
-	next := Case{AllShipped: len(unshipped) == 0}
-	if len(stand) < 2 || next.AllShipped && !c.Held {
-		next.Verdict, next.ClosedAt = VerdictMoot, now
+	for _, c := range cases {
+		var has struct{ Open, Held, Unshipped bool }
+		err := tx.Raw("SELECT EXISTS (?) AS open, EXISTS (?) AS held, EXISTS (?) AS unshipped", openMatches(tx, c.ID),
+			openMatches(tx, c.ID).Where("NOT deliberate"), openMatches(tx, c.ID).Where("EXISTS (?)", unshipped(tx))).Scan(&has).Error
+		if err != nil {
+			return err
+		}
+		c.Held, c.AllShipped, c.ChangedBy = has.Held, !has.Unshipped, by
+		if !has.Open {
+			if c.Verdict, err = verdictOf(tx, c.ID, otherwise); err != nil {
+				return err
+			}
+			c.ClosedAt = now
+		}
+		if err := tx.Save(&c).Error; err != nil {
+			return err
+		}
 	}
-	return c.change(tx, by, next)
+	return nil
 }
 
-// standInFor looks for an order that was once kept beside the cancelled one, and that nobody has compared
-// with the survivor. The checker pairs a new order only with the last copy, so it never met that order.
-func standInFor(tx *gorm.DB, cancelled, survivor models.OrderID) (ids []models.OrderID, err error) {
-	const beside = "SELECT order_id FROM case_orders WHERE case_id IN (SELECT case_id FROM case_orders WHERE order_id = ?)"
-	err = tx.Model(&models.Order{}).Where(models.Standing).Where("id IN ("+beside+") AND id NOT IN ("+beside+")", cancelled, survivor).
-		Order("id DESC").Limit(1).Pluck("id", &ids).Error
-	return ids, err
-}
-
-// change stores the fields of to that are set, as the next version.
-func (c *Case) change(tx *gorm.DB, by models.Actor, to Case) error {
-	to.Version, to.ChangedBy = c.Version+1, by
-	return tx.Model(&Case{ID: c.ID}).Updates(to).Error
+func verdictOf(tx *gorm.DB, id models.CaseID, otherwise Verdict) (Verdict, error) {
+	members := tx.Model(&CaseOrder{}).Select("order_id").Where("case_id = ?", id)
+	found := tx.Select("id").Limit(1).Find(&models.Order{}, "duplicate_of <> 0 AND id IN (?)", members)
+	if found.RowsAffected > 0 {
+		return VerdictDuplicates, found.Error
+	}
+	return otherwise, found.Error
 }

@@ -20,7 +20,7 @@ var (
 // Hold is what keeps an order from shipping, if anything does.
 type Hold struct {
 	Unchecked bool
-	Case      models.CaseID // the open case that the order is in, if any
+	Case      models.CaseID // the case that the order waits in, if any
 	Held      bool          // by that case
 }
 
@@ -51,12 +51,14 @@ func holdsOn(q *gorm.DB, ids []models.OrderID) (map[models.OrderID]Hold, error) 
 	if err != nil {
 		return nil, err
 	}
-	cases, err := openCasesOf(q, ids)
+	matches, err := matchesOf(q, ids)
 	holds := make(map[models.OrderID]Hold, len(ids))
 	for _, id := range ids {
 		hold := Hold{Unchecked: id > checked}
-		if c := cases[id]; c != nil {
-			hold.Case, hold.Held = c.ID, c.Held
+		for _, m := range matches {
+			if m.waitsFor(id) {
+				hold.Case, hold.Held = m.CaseID, hold.Held || !m.Deliberate
+			}
 		}
 		holds[id] = hold
 	}

@@ -9,108 +9,220 @@ import (
 	"gorm.io/gorm"
 
 	"oneorder/models"
+	"oneorder/models/db"
 )
 
-// ErrKeepsNone refuses a resolution that would leave the shopper with nothing.
-var ErrKeepsNone = errors.New("the orders to keep must be one or more that stand in the case")
-
-// Resolution is an agent's decision on a case, as it was at one version.
+// Resolution is an agent's decision on the orders that one page of a case showed. It covers no other
+// order, so those on other pages, and any that have arrived since, go on waiting.
 type Resolution struct {
-	Case    models.CaseID
-	Version int
-	KeepAll bool // not a duplicate
-	Keep    []models.OrderID
-	Shown   []models.OrderID // those on the agent's page
-	By      models.Actor
+	Shown []Sighting
+	Keep  []models.OrderID // the rest of those that wait are duplicates
+	By    models.Actor
 }
 
-// Resolve closes a case. The standing orders that are not kept are cancelled as duplicates, or
-// asked back if they have shipped. Of two resolutions of one version only the first counts, so two
-// agents never cancel both orders; the same resolution sent again does nothing.
+// ErrKeepsNone refuses a resolution that would leave the shopper with nothing.
+var ErrKeepsNone = errors.New("no order is kept")
+
+// StaleError says what has happened to a shown order since. It is models.ErrStale.
+type StaleError struct{ models.OrderEvent }
+
+func (e StaleError) Error() string { return fmt.Sprintf("order %s has changed", e.OrderID.Number()) }
+func (e StaleError) Unwrap() error { return models.ErrStale }
+
+// ErrUnrelated refuses to drop an order as a copy of orders that it has nothing to do with.
+var ErrUnrelated = errors.New("an order that is not kept matches none that is")
+
+// UnrelatedError names that order. It is ErrUnrelated.
+type UnrelatedError struct{ Order models.OrderID }
+
+func (e UnrelatedError) Error() string { return e.Order.Number() + ": " + ErrUnrelated.Error() }
+func (e UnrelatedError) Unwrap() error { return ErrUnrelated }
+
+// Plan is what a resolution does, or what is left of that if it is sent again.
+type Plan struct {
+	Kept   []Shown
+	Copies []Copy
+
+	caseID  models.CaseID
+	matches []Match
+}
+
+// Copy is an order that is cancelled as a duplicate, or asked back if it has shipped.
+type Copy struct {
+	models.Order
+	Of models.OrderID
+}
+
+// Plan changes nothing. It is for the page on which the agent confirms.
+func (d *Desk) Plan(ctx context.Context, r Resolution) (Plan, error) {
+	return db.Get(ctx, d.store.DB, "planning a resolution", r.plan)
+}
+
+// Resolve carries a resolution out, unless a shown order has changed. So of two agents only the first
+// counts, and they never cancel both orders. The same resolution sent again does nothing.
 func (d *Desk) Resolve(ctx context.Context, r Resolution) error {
-	r.Keep = slices.Compact(slices.Sorted(slices.Values(r.Keep)))
-	if r.KeepAll {
-		r.Keep = nil
-	}
-	closed := Case{Verdict: VerdictDistinct, Kept: fmt.Sprint(r.Keep), ClosedAt: d.store.Now()}
-	event := models.OrderEvent{At: closed.ClosedAt, Actor: r.By, CaseID: r.Case}
 	return d.store.DB.Write(ctx, "resolving a case", func(tx *gorm.DB) error {
-		var c Case
-		switch err := tx.Take(&c, "id = ?", r.Case).Error; {
-		case err != nil:
-			return err
-		case c.Verdict != "" && c.ChangedBy == r.By && c.Kept == closed.Kept:
-			return nil
-		case c.Verdict != "" || c.Version != r.Version:
-			return models.ErrStale
-		}
-		kept, copies, err := r.sort(tx)
-		if err != nil {
+		plan, err := r.plan(tx)
+		if err != nil || plan.caseID == 0 {
 			return err
 		}
-		if len(copies) > 0 {
-			closed.Verdict = VerdictDuplicates
-			if err := dropCopies(tx, models.Change{OrderEvent: event, DuplicateOf: r.Keep[0]}, copies); err != nil {
-				return err
-			}
-		}
-		event.Action = models.ActionKept
-		if err := models.Record(tx, event, kept...); err != nil {
+		event := models.OrderEvent{At: d.store.Now(), Actor: r.By, CaseID: plan.caseID}
+		if err := keep(tx, event, plan.Kept); err != nil {
 			return err
 		}
-		return c.change(tx, r.By, closed)
+		if err := plan.dropCopies(tx, event); err != nil {
+			return err
+		}
+		return updateCases(tx, r.orders(), VerdictDistinct, r.By, event.At)
 	})
 }
 
-// member is a standing order of a case.
-type member struct {
-	ID         models.OrderID
-	Status     models.Status
-	TotalCents int64
+func (r Resolution) orders() []models.OrderID {
+	ids := make([]models.OrderID, len(r.Shown))
+	for i, sighting := range r.Shown {
+		ids[i] = sighting.Order
+	}
+	return ids
 }
 
-// sort divides the case's standing orders. One that someone has vouched for is a copy only if the agent had it on the screen.
-func (r Resolution) sort(tx *gorm.DB) (kept []models.OrderID, copies []member, err error) {
-	var members []member
-	if err := standingIn(tx, r.Case).Find(&members).Error; err != nil {
-		return nil, nil, err
+func (r Resolution) plan(q *gorm.DB) (plan Plan, err error) {
+	if err := r.checkSightings(q); err != nil {
+		return plan, err
 	}
-	vouched, err := vouchedIn(tx, r.Case)
+	if plan.matches, err = matchesOf(q, r.orders()); err != nil {
+		return plan, err
+	}
+	shown, err := show(q, r.orders(), plan.matches)
 	if err != nil {
-		return nil, nil, err
+		return plan, err
 	}
-	chosen := 0
-	for _, m := range members {
-		_, ticked := slices.BinarySearch(r.Keep, m.ID)
-		_, safe := slices.BinarySearch(vouched, m.ID)
-		if ticked {
-			chosen++
-		}
-		if r.KeepAll || ticked || safe && !slices.Contains(r.Shown, m.ID) {
-			kept = append(kept, m.ID)
-		} else {
-			copies = append(copies, m)
+	var copies []models.Order
+	for _, order := range shown {
+		if order.Waits && !slices.Contains(r.Keep, order.ID) {
+			copies = append(copies, order.Order)
+		} else if order.Standing() {
+			plan.Kept = append(plan.Kept, order)
 		}
 	}
-	if !r.KeepAll && (chosen == 0 || chosen != len(r.Keep)) {
-		return nil, nil, ErrKeepsNone
+	if i := slices.IndexFunc(plan.matches, Match.Open); i >= 0 {
+		plan.caseID = plan.matches[i].CaseID
 	}
-	return kept, copies, nil
+	if len(plan.Kept) == 0 {
+		return plan, ErrKeepsNone
+	}
+	plan.Copies, err = plan.originalsOf(q, copies)
+	return plan, err
 }
 
-func dropCopies(tx *gorm.DB, change models.Change, copies []member) error {
-	saved, byStatus := counts{}, map[models.Status][]models.OrderID{}
-	for _, m := range copies {
-		saved.add(change.At, TallyDesk, 1, m.TotalCents)
-		byStatus[m.Status] = append(byStatus[m.Status], m.ID)
-	}
-	change.Action = models.ActionDuplicate
-	if err := models.Advance(tx, change, byStatus[models.StatusPlaced]...); err != nil {
+// checkSightings fails if a shown order has changed, unless this very resolution changed it.
+func (r Resolution) checkSightings(q *gorm.DB) error {
+	var events []models.OrderEvent
+	if err := q.Order("id").Find(&events, "order_id IN ?", r.orders()).Error; err != nil {
 		return err
 	}
-	change.Action = models.ActionReturnDue
-	if err := models.Advance(tx, change, byStatus[models.StatusShipped]...); err != nil {
-		return err
+	for _, e := range events {
+		if !slices.ContainsFunc(r.Shown, func(s Sighting) bool { return s.Order == e.OrderID && s.LastEvent < e.ID }) {
+			continue
+		}
+		intended := []models.Action{models.ActionDuplicate, models.ActionReturnDue}
+		if slices.Contains(r.Keep, e.OrderID) {
+			intended = []models.Action{models.ActionKept}
+		}
+		if e.Actor != r.By || !slices.Contains(intended, e.Action) {
+			return StaleError{e}
+		}
 	}
-	return saved.store(tx)
+	return nil
+}
+
+// originalsOf gives each copy the kept order that it is most like. Its own customer's comes before any other.
+func (p Plan) originalsOf(q *gorm.DB, copies []models.Order) (found []Copy, err error) {
+	all := slices.Clone(copies)
+	for _, kept := range p.Kept {
+		all = append(all, kept.Order)
+	}
+	whose, err := customersOf(q, all)
+	if err != nil {
+		return nil, err
+	}
+	for _, order := range copies {
+		best, bestScore, connected := models.OrderID(0), 0, p.connectedTo(order.ID, idsOf(copies))
+		for _, kept := range p.Kept {
+			score := 2 * suspicion(kept.Order, order, whose.same(kept.Order, order)).weight()
+			if slices.Contains(connected, kept.ID) {
+				score++
+			}
+			if score > bestScore {
+				best, bestScore = kept.ID, score
+			}
+		}
+		if best == 0 {
+			return nil, UnrelatedError{order.ID}
+		}
+		found = append(found, Copy{order, best})
+	}
+	return found, nil
+}
+
+// weight ranks reasons: the same customer outweighs all others together, and the same outweighs the similar.
+func (r Reasons) weight() (weight int) {
+	for reason, points := range map[Reasons]int{SameCustomer: 8, SamePhone: 2, SameName: 2, SameAddress: 2, SimilarName: 1, SimilarAddress: 1} {
+		if r&reason != 0 {
+			weight += points
+		}
+	}
+	return weight
+}
+
+// connectedTo returns the orders that matches lead to from this one, directly or through other copies.
+func (p Plan) connectedTo(id models.OrderID, through []models.OrderID) []models.OrderID {
+	reached := []models.OrderID{id}
+	for i := 0; i < len(reached); i++ {
+		if !slices.Contains(through, reached[i]) {
+			continue
+		}
+		for _, m := range p.matches {
+			for _, other := range []models.OrderID{m.Earlier, m.Later} {
+				if m.Open() && m.joins(reached[i], other) && !slices.Contains(reached, other) {
+					reached = append(reached, other)
+				}
+			}
+		}
+	}
+	return reached
+}
+
+// keep ends the wait of orders for good.
+func keep(tx *gorm.DB, event models.OrderEvent, kept []Shown) error {
+	var ids []models.OrderID
+	for _, order := range kept {
+		if order.Waits {
+			ids = append(ids, order.ID)
+		}
+	}
+	for _, end := range []string{"later", "earlier"} {
+		if err := tx.Model(&Match{}).Where(end+" IN ?", ids).Update(end+"_waits", false).Error; err != nil {
+			return err
+		}
+	}
+	event.Action = models.ActionKept
+	return models.Record(tx, event, ids...)
+}
+
+func (p Plan) dropCopies(tx *gorm.DB, event models.OrderEvent) error {
+	if len(p.Copies) == 0 {
+		return nil
+	}
+	var gone []models.OrderID
+	for _, c := range p.Copies {
+		event.Action = models.ActionDuplicate
+		if c.Status == models.StatusShipped {
+			event.Action = models.ActionReturnDue
+		}
+		if err := models.Advance(tx, models.Change{OrderEvent: event, DuplicateOf: c.Of}, c.ID); err != nil {
+			return err
+		}
+		gone = append(gone, c.ID)
+	}
+	return withdraw(tx, gone, p.matches, event.Actor, event.At)
 }

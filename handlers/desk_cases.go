@@ -1,0 +1,116 @@
+package handlers
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"oneorder/models"
+	"oneorder/models/desk"
+	"oneorder/views"
+)
+
+func caseID(c echo.Context) models.CaseID {
+	id, _ := strconv.ParseInt(c.Param("id"), 10, 64)
+	return models.CaseID(id)
+}
+
+func showCase(v *visit) error { return v.drawCase(http.StatusOK, views.CasePage{}) }
+
+func (v *visit) drawCase(status int, page views.CasePage) (err error) {
+	if page.CaseFile, err = v.Desk.CaseFile(v.ctx, caseID(v.c), v.pageNumber()); err != nil {
+		return err
+	}
+	if page.Catalogue, err = v.Store.Catalogue(); err != nil {
+		return err
+	}
+	page.Number = desk.LastPage(page.Total, v.pageNumber())
+	if v.c.Request().Method != http.MethodPost {
+		page.Ticked = page.Suggested()
+	}
+	if page.Verdict != "" {
+		if queue, _, err := v.Desk.Queue(v.ctx, 0); err != nil {
+			return err
+		} else if len(queue) > 0 {
+			page.Next = queue[0].ID
+		}
+	}
+	v.view.Here = v.c.Request().URL.RequestURI()
+	return v.render(status, views.Case(v.view, page))
+}
+
+// resolveCase takes the forms of the case's page and of its confirmation. A decision that drops
+// no order needs no confirmation.
+func resolveCase(v *visit) error {
+	resolution, err := v.readResolution()
+	if err != nil {
+		return err
+	}
+	if v.form.Has("change") {
+		return v.drawCase(http.StatusOK, views.CasePage{Ticked: resolution.Keep})
+	}
+	plan, err := v.Desk.Plan(v.ctx, resolution)
+	if err == nil && len(plan.Copies) > 0 && !v.form.Has("confirm") {
+		return v.confirmResolution(resolution, plan)
+	}
+	if err == nil {
+		err = v.Desk.Resolve(v.ctx, resolution)
+	}
+	if err != nil {
+		return v.refuseResolution(err)
+	}
+	return v.redirect(views.CasePath(caseID(v.c)))
+}
+
+func (v *visit) readResolution() (desk.Resolution, error) {
+	resolution := desk.Resolution{Keep: v.ticked(), By: v.agent()}
+	if len(v.form["shown"]) > desk.MaxShown {
+		return resolution, errMalformed
+	}
+	for _, field := range v.form["shown"] {
+		number, event, _ := strings.Cut(field, ":")
+		id, _ := models.ParseNumber(number)
+		lastEvent, _ := strconv.ParseInt(event, 10, 64)
+		resolution.Shown = append(resolution.Shown, desk.Sighting{Order: id, LastEvent: lastEvent})
+		if v.form.Has("distinct") {
+			resolution.Keep = append(resolution.Keep, id)
+		}
+	}
+	return resolution, nil
+}
+
+func (v *visit) ticked() (ids []models.OrderID) {
+	for _, number := range v.form["keep"] {
+		id, _ := models.ParseNumber(number)
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+func (v *visit) confirmResolution(resolution desk.Resolution, plan desk.Plan) error {
+	catalogue, err := v.Store.Catalogue()
+	if err != nil {
+		return err
+	}
+	v.view.Here = v.c.Request().URL.RequestURI()
+	return v.render(http.StatusOK, views.ConfirmResolution(v.view, caseID(v.c), resolution, plan, catalogue))
+}
+
+// refuseResolution shows the case as it is now, with the agent's ticks.
+func (v *visit) refuseResolution(cause error) error {
+	f, err := refusal(cause)
+	if err != nil {
+		return err
+	}
+	page := views.CasePage{Ticked: v.ticked(), Refusal: f.code}
+	if stale, ok := errors.AsType[desk.StaleError](cause); ok {
+		page.Change = stale.OrderEvent
+	}
+	if unrelated, ok := errors.AsType[desk.UnrelatedError](cause); ok {
+		page.Unrelated = unrelated.Order
+	}
+	return v.drawCase(f.status, page)
+}
