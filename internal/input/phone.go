@@ -2,6 +2,7 @@ package input
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -38,7 +39,26 @@ func PhoneEndings(typed string) (endings []string) {
 	if before, after, ok := cutAtDash(number); ok && extension == "" {
 		add(before, after, most)
 	}
+	// Argentina dials a mobile number with 15 in its middle, which the international form lacks.
+	if digits, _ := dialled(number); len(digits) >= len("341151234567") && strings.Contains(digits, "15") {
+		if key, ok := e164(number, "AR"); ok && strings.HasPrefix(key, "+549") {
+			endings = append(endings, withExtension(strings.TrimPrefix(key, "+549"), extension))
+		}
+	}
 	return endings
+}
+
+// PhoneSpellings returns the text in which a search finds an order's phone. That is its key, the result
+// of Phone, and also the digits as they were typed if the key does not end like them.
+func PhoneSpellings(key, typed string) string {
+	if number, _ := dialled(typed); len(number) >= 8 && strings.Contains(key, number[len(number)-8:]+";") {
+		return key // as for nearly every order
+	}
+	endings := PhoneEndings(typed)
+	if len(endings) == 0 || slices.ContainsFunc(endings, func(ending string) bool { return strings.Contains(key, ending) }) {
+		return key
+	}
+	return key + endings[0]
 }
 
 func plainPhone(typed string) string {
