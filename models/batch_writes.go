@@ -18,9 +18,9 @@ type placedOrder struct {
 // index on request IDs still refuses a second order, and the check on stock a negative count.
 func (b *batchState) writes() []db.Bulk {
 	const columns = "id, number, shopper_id, digest, fingerprint, total_cents, placed_at, repeat_of, " +
-		"name_key, phone_key, address_key, name, phone, country, address, postcode, note"
+		"phone_key, name, phone, country, address, postcode, note"
 	orders := db.Bulk{
-		Given: "request_id, " + columns, Values: make([]any, 0, 18*len(b.placed)),
+		Given: "request_id, " + columns, Values: make([]any, 0, 16*len(b.placed)),
 		SQL: "INSERT INTO orders (request_id, " + columns + ") SELECT nullif(request_id, ''), " + columns + " FROM given",
 	}
 	lines := db.Bulk{
@@ -30,7 +30,7 @@ func (b *batchState) writes() []db.Bulk {
 	for _, o := range b.placed {
 		d := o.draft
 		orders.Values = append(orders.Values, d.RequestID, int64(o.ID), o.ID.Number(), string(d.Shopper), d.Digest, d.Fingerprint,
-			o.Lines.TotalCents(), int64(o.PlacedAt), int64(o.repeatOf), d.NameKey, d.PhoneKey, d.AddressKey,
+			o.Lines.TotalCents(), int64(o.PlacedAt), int64(o.repeatOf), d.PhoneKey,
 			d.Name, d.Phone, d.Country, d.Address, d.Postcode, d.Note)
 		for _, line := range o.Lines {
 			lines.Values = append(lines.Values, int64(o.ID), line.SKU, int64(line.Quantity), line.PriceCents)

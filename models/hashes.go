@@ -17,14 +17,13 @@ func Digest(merged Lines, d Delivery) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// SetKeys fills in the desk's keys and the fingerprint. The phone key is what input.Phone returned.
+// SetKeys fills in the phone key, which is what input.Phone returned, and the fingerprint.
 //
 // The fingerprint finds look-alikes among one customer's orders: the same goods to the same door,
 // however spelt. A match only asks, so it compares loosely, and 64 bits are plenty.
 func (d *Draft) SetKeys(phoneKey string) {
 	name, address := input.Fold(d.Name), input.Fold(d.Address)
-	// The address key leaves the postcode out, so that the desk catches an order with a corrected one.
-	d.Keys = Keys{NameKey: name, PhoneKey: phoneKey, AddressKey: first64(HashFields(nil, d.Country, address))}
+	d.PhoneKey = phoneKey
 	d.Fingerprint = first64(HashFields(d.Lines,
 		input.LooseText(name), input.LoosePhone(phoneKey), d.Country, input.LooseText(address), input.LoosePostcode(d.Postcode)))
 }

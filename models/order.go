@@ -20,10 +20,9 @@ type Delivery struct {
 	Name, Phone, Country, Address, Postcode, Note string
 }
 
-// Keys are normalised copies of the delivery details, for comparing and searching.
+// Keys are normalised copies of the delivery details that cost too much to work out again.
 type Keys struct {
-	NameKey, PhoneKey string
-	AddressKey        int64
+	PhoneKey string
 }
 
 // Receipt is the part of an order that never changes, and so may be cached anywhere.

@@ -72,6 +72,9 @@ func (s *Store) Tidy(ctx context.Context) error {
 	return errors.Join(s.DB.Write(ctx, "expiring carts", s.expireCarts), s.DB.Write(ctx, "letting links lapse", s.lapseLinks))
 }
 
+// Log is the shop's log.
+func (s *Store) Log() *slog.Logger { return s.opts.Log }
+
 // Now is the time by the shop's clock.
 func (s *Store) Now() Time { return Time(s.opts.Clock.Now().UnixMilli()) }
 

@@ -25,7 +25,12 @@ type spelt struct {
 	typed, respelt models.Delivery
 	digest         string
 	fingerprint    int64
-	keys           models.Keys
+	keys           oldKeys
+}
+
+type oldKeys struct {
+	NameKey, PhoneKey string
+	AddressKey        int64
 }
 
 var (
@@ -33,18 +38,18 @@ var (
 		models.Delivery{Name: "José Núñez", Phone: "49 171 2345678", Country: "DE", Address: "Flat #2, Königsweg 1", Postcode: "94103-1234"},
 		models.Delivery{Name: "Jose Nunez", Phone: "+49 171 2345678", Country: "DE", Address: "Flat 2, Konigsweg 1", Postcode: "94103"},
 		"bd44fa2c28a795cb8a2dc2e931d78497", -1237761533703379306,
-		models.Keys{NameKey: "josénúñez", PhoneKey: "+49491712345678;", AddressKey: -3635764162287918070},
+		oldKeys{NameKey: "josénúñez", PhoneKey: "+49491712345678;", AddressKey: -3635764162287918070},
 	}
 	argentine = spelt{
 		models.Delivery{Name: "José", Phone: "+54 9 11 2345 1111", Country: "AR", Address: "Calle 1"},
 		models.Delivery{Name: "José", Phone: "11 2345 1111", Country: "AR", Address: "Calle 1"},
 		"870d0993c25bf3a392fd64a0e4cfa5ba", -2192702024813655081,
-		models.Keys{NameKey: "josé", PhoneKey: "+5491123451111;", AddressKey: 6241425154212790727},
+		oldKeys{NameKey: "josé", PhoneKey: "+5491123451111;", AddressKey: 6241425154212790727},
 	}
 	digitLost = spelt{
 		typed:  models.Delivery{Name: "Li", Phone: "1380013800", Country: "CN", Address: "Door"},
 		digest: "7991a01be77ba9b440036ea2bae9788f", fingerprint: 1938590344756002055,
-		keys: models.Keys{NameKey: "li", PhoneKey: "+861380013800;", AddressKey: -4681679528287172364},
+		keys: oldKeys{NameKey: "li", PhoneKey: "+861380013800;", AddressKey: -4681679528287172364},
 	}
 )
 
@@ -103,7 +108,7 @@ func TestWhatFormat3SpeltDifferentlyStillWorks(t *testing.T) {
 		}
 	})
 
-	t.Run("a look-alike gets the question, and the desk's keys are as before", func(t *testing.T) {
+	t.Run("a look-alike gets the question, and the phone's key is as before", func(t *testing.T) {
 		for _, o := range []spelt{german, argentine} {
 			assert.Equal(t, "possible-duplicate", post("new", o.typed).Code)
 			assert.Equal(t, "possible-duplicate", post("new", o.respelt).Code)
@@ -111,7 +116,7 @@ func TestWhatFormat3SpeltDifferentlyStillWorks(t *testing.T) {
 			require.Equal(t, http.StatusCreated, post("corrected-"+o.typed.Country, o.typed).Status)
 			order, err := shop.Store.Order(t.Context(), models.OrderID(shop.Int("SELECT max(id) FROM orders")))
 			require.NoError(t, err)
-			assert.Equal(t, o.keys, order.Keys)
+			assert.Equal(t, o.keys.PhoneKey, order.PhoneKey)
 		}
 	})
 

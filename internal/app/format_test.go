@@ -58,7 +58,7 @@ func TestADatabaseOfFormat3OpensWholeAndStillReplays(t *testing.T) {
 		}
 	})
 
-	t.Run("request IDs, fingerprints and clues", func(t *testing.T) {
+	t.Run("request IDs, fingerprints and the match index", func(t *testing.T) {
 		values, err := url.ParseQuery(held.Form)
 		require.NoError(t, err)
 		page := shop.Browser().Tab("Cookie", held.Cookies).Submit(shopper.Form{Action: "/checkout", Values: values})
@@ -76,6 +76,7 @@ func TestADatabaseOfFormat3OpensWholeAndStillReplays(t *testing.T) {
 
 		post(held.Token, "new-key", strings.Replace(held.Body, "100000", "100001", 1))
 		shop.Check()
-		assert.EqualValues(t, desk.SameCustomer|desk.SamePhone|desk.SameAddress, shop.Int("SELECT reasons FROM cases WHERE id = 3"))
+		assert.EqualValues(t, desk.SameCustomer|desk.SamePhone|desk.SameName, shop.Int("SELECT reasons FROM cases WHERE id = 3"))
+		assert.Equal(t, 3, shop.Int("SELECT count(*) FROM cases"), "filing the old orders again opens no case")
 	})
 }

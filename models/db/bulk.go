@@ -148,12 +148,4 @@ func (s statement) trace(q *gorm.DB) {
 	q.Logger.Trace(q.Statement.Context, time.Time{}, func() (string, int64) { return q.Explain(s.sql, s.args...), 0 }, nil)
 }
 
-// Contains returns the SQL for "this text holds that one". Unlike LIKE, it has no wildcards to escape.
-func Contains(q *gorm.DB, text, part string) string {
-	if onPostgres(q) {
-		return "strpos(" + text + ", " + part + ") > 0"
-	}
-	return "instr(" + text + ", " + part + ") > 0"
-}
-
 func onPostgres(q *gorm.DB) bool { return q.Name() == "postgres" }

@@ -9,13 +9,20 @@ import (
 	"oneorder/models/desk/matchindex"
 )
 
-// checkRound is the most orders in one round. It bounds the round's memory and its time under the write lock.
-const checkRound = 32768
+// One round takes at most so many new orders, and stops early at so many lines. That bounds its memory
+// and its time under the write lock.
+const (
+	checkRound = 32768
+	checkLines = 4 * checkRound
+)
 
 // Check looks for duplicates among the orders placed so far, and opens cases for them. It works from the
 // orders table and a stored mark, so it costs the checkout nothing and loses nothing in a crash. Any
 // number of instances may run it.
 func (d *Desk) Check(ctx context.Context) error {
+	if err := d.refile(ctx); err != nil {
+		return err
+	}
 	for ctx.Err() == nil {
 		var r round
 		if err := d.store.DB.Read(ctx, "checking new orders", r.prepare); err != nil || r.last == r.after {
@@ -69,15 +76,20 @@ func (r *round) prepare(q *gorm.DB) (err error) {
 	if err != nil {
 		return err
 	}
-	toFile := make([]*matchindex.Entry, len(entries))
 	r.placed = counts{}
+	lines := 0
 	for i, e := range entries {
-		toFile[i] = &e.Entry
-		if e.ID > r.after {
-			r.placed.add(e.PlacedAt, TallyOrders, 1, 0)
+		if e.ID <= r.after {
+			continue
 		}
+		if lines >= checkLines {
+			entries, r.last, r.more = entries[:i], entries[i-1].ID, true
+			break
+		}
+		lines += len(e.Products)
+		r.placed.add(e.PlacedAt, TallyOrders, 1, 0)
 	}
-	r.pages = matchindex.Pack(toFile, r.last+1)
+	r.pages = packEntries(entries, r.last+1)
 	r.pairs, err = findPairs(q, entries, r.after)
 	return err
 }

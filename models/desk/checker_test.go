@@ -18,7 +18,7 @@ import (
 )
 
 func TestWhatTheDeskSuspects(t *testing.T) {
-	for name, between := range map[string]int{"among the newest": 0, "through the directory": 600} {
+	for name, between := range map[string]int{"among the newest": 0, "through the index": 600} {
 		t.Run(name, func(t *testing.T) {
 			storetest.Each(t, func(t *testing.T, s store) {
 				account, err := s.Accounts.SignUp(t.Context(), "a@example.com", "password")
@@ -30,12 +30,16 @@ func TestWhatTheDeskSuspects(t *testing.T) {
 				}{
 					{buyer{Phone: "old"}, buyer{Phone: "old"}, 0}, // over 48 hours
 					{buyer{Phone: "cancelled"}, buyer{Phone: "cancelled"}, 0},
-					{buyer{Shopper: "a"}, buyer{Shopper: "a"}, desk.SameCustomer},
-					{buyer{Shopper: "guest"}, buyer{Shopper: string(account.ID)}, desk.SameCustomer},
-					{buyer{Phone: "p"}, buyer{Phone: "p"}, desk.SamePhone},
-					{buyer{Phone: "q", Address: "d"}, buyer{Phone: "q", Address: "d"}, desk.SamePhone | desk.SameAddress},
-					{buyer{Shopper: "b", Phone: "r", Address: "e"}, buyer{Shopper: "b", Phone: "r", Address: "e", SKU: "lamp"}, 0},
+					{buyer{Shopper: "a"}, buyer{Shopper: "a", Name: "Another"}, desk.SameCustomer},
+					{buyer{Shopper: "guest"}, buyer{Shopper: string(account.ID), Name: "Another"}, desk.SameCustomer},
+					{buyer{Phone: "p"}, buyer{Phone: "p"}, desk.SamePhone | desk.SameName},
+					{buyer{Phone: "q", Address: "1 Elm St"}, buyer{Phone: "q", Address: "1 Elm Street", Name: "Another"}, desk.SamePhone | desk.SameAddress},
+					{buyer{Phone: "+5491123451111;", Name: "Ann Holt"}, buyer{Phone: "+541123451111;", Name: "A. Holt"}, desk.SamePhone | desk.SimilarName},
+					{buyer{Name: "Jon Ash", Address: "2 Oak Rd"}, buyer{Name: "Ash, John", Address: "2 Oak Rd, Leeds"}, desk.SimilarName | desk.SimilarAddress},
+					{buyer{Shopper: "b", Phone: "r", Address: "3 Elm St"}, buyer{Shopper: "b", Phone: "r", Address: "3 Elm St", SKU: "lamp"}, 0},
 					{buyer{Name: "One Name"}, buyer{Name: "One Name"}, 0},
+					{buyer{Phone: "office"}, buyer{Phone: "office", Name: "Another"}, 0},
+					{buyer{Address: "4 Locker Row"}, buyer{Address: "4 Locker Row", Name: "Another"}, 0},
 				}
 				for i, row := range rows {
 					row.first.N = i
@@ -70,8 +74,8 @@ func TestTheCasesAreThoseOfABruteForceSearch(t *testing.T) {
 		for round := range 12 {
 			buyers := make([]buyer, 1+random.IntN(300))
 			for i := range buyers {
-				buyers[i] = buyer{N: round*1000 + i, Shopper: fmt.Sprint(random.IntN(2000)), Phone: fmt.Sprint("+", random.IntN(2000)),
-					Address: fmt.Sprint("street ", random.IntN(2000)), SKU: []string{"mug", "lamp"}[random.IntN(2)]}
+				buyers[i] = buyer{N: round*1000 + i, Shopper: fmt.Sprint(random.IntN(2000)), Phone: fmt.Sprint("phone", random.IntN(2000)),
+					Address: fmt.Sprint(random.IntN(2000), " High St"), SKU: []string{"mug", "lamp"}[random.IntN(2)]}
 			}
 			ids := shoptest.Together(len(buyers), func(i int) models.OrderID {
 				draft := buyers[i].Draft()
@@ -94,7 +98,7 @@ func TestTheCasesAreThoseOfABruteForceSearch(t *testing.T) {
 		}
 		for _, pair := range s.Strings(`WITH o AS (SELECT * FROM orders JOIN order_lines ON order_id = id WHERE status = 'placed')
 			SELECT DISTINCT a.id || ' ' || b.id FROM o a JOIN o b ON a.id < b.id AND a.sku = b.sku
-			AND (a.shopper_id = b.shopper_id OR a.phone_key = b.phone_key OR a.address_key = b.address_key)`) {
+			AND (a.shopper_id = b.shopper_id OR a.phone_key = b.phone_key OR a.address = b.address)`) {
 			a, b, _ := strings.Cut(pair, " ")
 			rootA, rootB := root(a), root(b)
 			group[rootA], group[rootB] = rootA, rootA
@@ -148,7 +152,7 @@ func TestACancellationDuringTheSearchHidesNoOlderCopy(t *testing.T) {
 	other := storetest.Open(t, opts)
 	var armed atomic.Bool
 	opts.OnSQL = func(statement string) {
-		if strings.Contains(statement, "FROM directory_clues") && armed.Swap(false) {
+		if strings.Contains(statement, "records FROM match_records") && armed.Swap(false) {
 			assert.NoError(t, other.Steps.Cancel(t.Context(), 2, models.ByShopper))
 		}
 	}

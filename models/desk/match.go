@@ -1,10 +1,7 @@
 package desk
 
 import (
-	"cmp"
 	"math"
-	"slices"
-	"time"
 
 	"gorm.io/gorm"
 
@@ -12,150 +9,156 @@ import (
 	"oneorder/models/desk/matchindex"
 )
 
-// Window is how far apart two orders may be for the desk to suspect them.
-const Window = 48 * time.Hour
-
-// pair is two standing orders that may be one purchase.
-type pair struct {
-	earlier, later models.OrderID
-	reasons        Reasons
-	deliberate     bool // the shopper knew of the earlier one, and ordered again
-}
-
-// pairedOrders lists each order once.
-func pairedOrders(pairs []pair) []models.OrderID {
-	ids := make([]models.OrderID, 0, 2*len(pairs))
-	for _, p := range pairs {
-		ids = append(ids, p.earlier, p.later)
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
-}
-
-// search pairs each new order with the last standing order before it that has one of its keys and one
-// of its products. The last is enough, since cases join chains of pairs: n copies make n pairs, not n².
+// search finds the suspects of one round's new orders. For each of its keys and products, an order
+// sends a seeker back through the earlier orders with the same (match_seeker.go): first those of the
+// round, and then those in the match index (match_older.go).
 type search struct {
-	q          *gorm.DB
-	candidates map[matchindex.Key]*candidates
-	pairs      []pair
-	paired     map[[2]models.OrderID]int // places in pairs
+	q       *gorm.DB
+	slots   map[matchindex.Slot]candidates
+	seekers []seeker
+	sought  *matchindex.Sieve
+	guests  map[models.ShopperID][]models.ShopperID // the shoppers of each account
 }
 
-// candidates is the orders of this round that have one key, oldest first.
+// candidates is the round's orders in one slot, as two linked lists. Nearly every slot has one order
+// and meets no other, and a list takes no memory of its own for that.
 type candidates struct {
-	reason Reasons
-	orders []candidate
-	// unmatched is the new order that still lacks an earlier one, for each product. Nearly every key has
-	// one order and meets no other, so this is worked out only when it is needed.
-	unmatched map[matchindex.Product]*entry
-}
-
-type candidate struct {
-	*entry
-	isNew  bool
-	hasKey bool // false if it only looks for the key, which is that of another shopper on its account
+	newest  *seeker // the start of the next order's walk
+	waiting *seeker // those that have passed all the round's orders, and go on in the index
 }
 
 // findPairs takes the orders that are not in the match index yet, of which those above after are new.
 func findPairs(q *gorm.DB, entries []*entry, after models.OrderID) ([]pair, error) {
-	s := search{q: q, candidates: make(map[matchindex.Key]*candidates, 3*len(entries)), paired: map[[2]models.OrderID]int{}}
-	accounts, oldest := map[models.ShopperID][]models.ShopperID{}, models.Time(math.MaxInt64)
+	slots := 0
 	for _, e := range entries {
-		isNew := e.ID > after
+		slots += len(e.Keys) * len(e.Products)
+	}
+	s := search{
+		q: q, slots: make(map[matchindex.Slot]candidates, slots), seekers: make([]seeker, 0, slots),
+		sought: new(matchindex.Sieve), guests: map[models.ShopperID][]models.ShopperID{},
+	}
+	var fresh []*entry
+	oldest := models.Time(math.MaxInt64)
+	for _, e := range entries {
 		if !e.standing {
 			continue
-		} else if isNew {
-			oldest = min(oldest, e.PlacedAt)
 		}
-		for kind, key := range e.Keys {
-			s.add(key, SameCustomer<<kind, candidate{e, isNew, true})
-		}
-		if isNew && e.account != "" {
-			if err := s.seekLinked(e, accounts); err != nil {
-				return nil, err
+		isNew := e.ID > after
+		for kind := range matchindex.Kinds {
+			if e.Keys[kind] != 0 {
+				s.add(e, kind, isNew)
 			}
 		}
-	}
-	for _, c := range s.candidates {
-		if len(c.orders) > 1 {
-			s.unmatched(c)
+		if !isNew {
+			continue
+		}
+		fresh, oldest = append(fresh, e), min(oldest, e.PlacedAt)
+		if err := s.seekLinked(e); err != nil {
+			return nil, err
 		}
 	}
-	err := s.amongFiled(matchindex.PageOf(after+1), oldest.Add(-Window))
-	slices.SortFunc(s.pairs, func(a, b pair) int { return cmp.Compare(a.later, b.later) })
-	return s.pairs, err
+	if err := s.amongFiled(matchindex.PageOf(after+1), oldest.Add(-Window)); err != nil {
+		return nil, err
+	}
+	if err := compareRepeats(q, fresh); err != nil {
+		return nil, err
+	}
+	return s.pairs(fresh), nil
 }
 
-func (s *search) add(key matchindex.Key, reason Reasons, next candidate) {
-	if c := s.candidates[key]; c != nil {
-		c.orders = append(c.orders, next)
-	} else {
-		s.candidates[key] = &candidates{reason: reason, orders: []candidate{next}}
+// add makes an order a candidate under one of its keys, after it has sought there itself if it is new.
+func (s *search) add(e *entry, kind matchindex.Kind, isNew bool) {
+	for _, product := range e.Products {
+		slot := matchindex.SlotOf(e.Keys[kind], product)
+		c := s.slots[slot]
+		s.seekers = append(s.seekers, seeker{order: e, slot: slot, kind: kind, earlier: c.newest})
+		next := &s.seekers[len(s.seekers)-1] // it stays valid, because the slice was made large enough
+		if isNew {
+			s.walk(next, &c)
+		}
+		c.newest = next
+		s.slots[slot] = c
+	}
+}
+
+// walk takes a seeker through the round's own orders.
+func (s *search) walk(next *seeker, c *candidates) {
+	for at := c.newest; at != nil && !next.done; at = at.earlier {
+		if at.order != next.order { // two of an order's own keys may collide
+			next.look(&at.order.Record, at.order)
+		}
+	}
+	if !next.done {
+		next.nextWaiting, c.waiting = c.waiting, next
+		s.sought.Add(next.slot)
 	}
 }
 
 // seekLinked lets an account's order look for the orders of its guests too, and the other way round.
-func (s *search) seekLinked(e *entry, accounts map[models.ShopperID][]models.ShopperID) error {
-	if accounts[e.account] == nil {
+func (s *search) seekLinked(e *entry) error {
+	if e.account == "" {
+		return nil
+	}
+	if s.guests[e.account] == nil {
 		var guests []models.ShopperID
 		if err := s.q.Model(&models.GuestLink{}).Where("account_id = ?", e.account).Pluck("guest_id", &guests).Error; err != nil {
 			return err
 		}
-		accounts[e.account] = append(guests, e.account)
+		s.guests[e.account] = append(guests, e.account)
 	}
-	for _, shopper := range accounts[e.account] {
-		if shopper != e.shopper {
-			s.add(matchindex.KeyOf(string(shopper)), SameCustomer, candidate{e, true, false})
+	for _, shopper := range s.guests[e.account] {
+		if shopper == e.shopper {
+			continue
+		}
+		for _, product := range e.Products {
+			slot := matchindex.SlotOf(matchindex.KeyOf(string(shopper)), product)
+			c := s.slots[slot]
+			s.walk(&seeker{order: e, slot: slot, kind: matchindex.Customer}, &c)
+			s.slots[slot] = c
 		}
 	}
 	return nil
 }
 
-// unmatched pairs the candidates among themselves, once, and returns who must look further back.
-func (s *search) unmatched(c *candidates) map[matchindex.Product]*entry {
-	if c.unmatched != nil {
-		return c.unmatched
-	}
-	c.unmatched = map[matchindex.Product]*entry{}
-	last := map[matchindex.Product]*entry{}
-	for _, order := range c.orders {
-		for _, product := range order.Products {
-			if earlier := last[product]; order.isNew && earlier != nil {
-				s.pair(earlier.ID, earlier.PlacedAt, order.entry, c.reason)
-			} else if order.isNew && c.unmatched[product] == nil {
-				c.unmatched[product] = order.entry
-			}
-			if order.hasKey {
-				last[product] = order.entry
-			}
+// compareRepeats compares each deliberate repeat with the order that it names, which its seekers may
+// have stopped short of.
+func compareRepeats(q *gorm.DB, fresh []*entry) error {
+	var ids []models.OrderID
+	for _, e := range fresh {
+		if e.repeatOf != 0 {
+			ids = append(ids, e.repeatOf)
 		}
 	}
-	return c.unmatched
+	named, err := standingEntries(q, ids)
+	for _, e := range fresh {
+		if earlier := named[e.repeatOf]; earlier != nil {
+			e.compare(earlier).firm = true
+		}
+	}
+	return err
 }
 
-func (s *search) pair(earlier models.OrderID, placedAt models.Time, later *entry, reason Reasons) {
-	if earlier == later.ID || later.PlacedAt > placedAt.Add(Window) {
-		return
-	}
-	both := [2]models.OrderID{earlier, later.ID}
-	if i, known := s.paired[both]; known {
-		s.pairs[i].reasons |= reason
-		return
-	}
-	s.paired[both], s.pairs = len(s.pairs), append(s.pairs, pair{earlier, later.ID, reason, later.repeatOf == earlier})
-}
-
-// standingOrders returns those of the orders that stand, with the time of each.
-func standingOrders(q *gorm.DB, ids []models.OrderID) (map[models.OrderID]models.Time, error) {
-	placedAt := make(map[models.OrderID]models.Time, len(ids))
-	for some := range slices.Chunk(ids, idsAtOnce) {
-		var orders []models.Receipt
-		if err := q.Model(&models.Order{}).Select("id", "placed_at").Where(models.Standing).Find(&orders, "id IN ?", some).Error; err != nil {
-			return nil, err
-		}
-		for _, order := range orders {
-			placedAt[order.ID] = order.PlacedAt
+// pairs returns the suspects that were found, in the order of the later of each two.
+func (s *search) pairs(fresh []*entry) (pairs []pair) {
+	crowded := map[matchindex.Key]bool{}
+	for i := range s.seekers {
+		if next := &s.seekers[i]; next.inCrowd() {
+			crowded[next.order.Keys[next.kind]] = true
 		}
 	}
-	return placedAt, nil
+	for _, e := range fresh {
+		for _, c := range e.compared {
+			telling := c.reasons
+			if crowded[e.Keys[matchindex.Phone]] {
+				telling &^= SamePhone
+			}
+			if crowded[e.Keys[matchindex.Door]] {
+				telling &^= SameAddress | SimilarAddress
+			}
+			if c.reasons != 0 && (c.firm || telling.suffice()) {
+				pairs = append(pairs, pair{earlier: c.earlier, later: e.ID, reasons: c.reasons, deliberate: e.repeatOf == c.earlier})
+			}
+		}
+	}
+	return pairs
 }

@@ -1,22 +1,19 @@
 package desk
 
 import (
-	"maps"
 	"slices"
 
 	"oneorder/models"
 	"oneorder/models/desk/matchindex"
 )
 
-// amongFiled looks in the match index for the earlier orders that the round itself did not have.
+// amongFiled takes the waiting seekers on through the match index.
 func (s *search) amongFiled(before int64, since models.Time) error {
-	wanted := func(key matchindex.Key) bool {
-		c := s.candidates[key]
-		return c != nil && len(s.unmatched(c)) > 0
-	}
-	return matchindex.Scan(s.q, before, since, maps.Keys(s.candidates), wanted, func(hits []matchindex.Hit) error {
+	wanted := func(slot matchindex.Slot) bool { return s.slots[slot].waiting != nil }
+	return matchindex.Scan(s.q, before, since, s.sought, wanted, func(hits []matchindex.Hit) error {
+		// A few at a time, so that no rows are read for a seeker that has found its suspect.
 		for some := range slices.Chunk(hits, 256) {
-			if err := s.confirm(some); err != nil {
+			if err := s.lookAt(some); err != nil {
 				return err
 			}
 		}
@@ -24,23 +21,46 @@ func (s *search) amongFiled(before int64, since models.Time) error {
 	})
 }
 
-// confirm asks which of these orders still stand, for the index does not know of cancellations.
-func (s *search) confirm(hits []matchindex.Hit) error {
-	var ids []models.OrderID
-	for _, h := range hits {
-		if slices.ContainsFunc(h.Products, func(p matchindex.Product) bool { return s.candidates[h.Key].unmatched[p] != nil }) {
-			ids = append(ids, h.Order)
+// lookAt reads the rows of the hits that may be suspects. The index has neither their text, nor
+// whether they still stand.
+func (s *search) lookAt(hits []matchindex.Hit) error {
+	var ids []models.OrderID // newest first, as the hits are
+	asked := make([]bool, len(hits))
+	for i := range hits {
+		for next := s.slots[hits[i].Slot].waiting; next != nil && !asked[i]; next = next.nextWaiting {
+			asked[i] = next.mayMatch(&hits[i].Record)
+		}
+		if asked[i] {
+			ids = append(ids, hits[i].ID)
 		}
 	}
-	placedAt, err := standingOrders(s.q, ids)
-	for _, h := range hits {
-		c := s.candidates[h.Key]
-		for _, product := range h.Products {
-			if at, stands := placedAt[h.Order]; stands && c.unmatched[product] != nil {
-				s.pair(h.Order, at, c.unmatched[product], c.reason)
-				delete(c.unmatched, product)
-			}
+	orders, err := standingEntries(s.q, slices.Compact(ids))
+	if err != nil {
+		return err
+	}
+	for i := range hits {
+		// A cancelled copy uses up no look, so the one order that was kept is found behind thousands of them.
+		if order := orders[hits[i].ID]; order != nil || !asked[i] {
+			s.show(&hits[i], order)
 		}
 	}
-	return err
+	return nil
+}
+
+// show lets each seeker that waits on the hit's slot look at it, and takes those that are done off the list.
+func (s *search) show(hit *matchindex.Hit, order *entry) {
+	c := s.slots[hit.Slot]
+	first := c.waiting
+	for link := &c.waiting; *link != nil; {
+		next := *link
+		next.look(&hit.Record, order)
+		if next.done {
+			*link = next.nextWaiting
+		} else {
+			link = &next.nextWaiting
+		}
+	}
+	if c.waiting != first {
+		s.slots[hit.Slot] = c
+	}
 }

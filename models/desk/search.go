@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -18,50 +19,79 @@ func newestIDs(q *gorm.DB, below models.OrderID) (ids []models.OrderID, err erro
 	return ids, err
 }
 
-// Search finds orders by number, by any part of the name, or by phone in any spelling or its last digits.
+// Search finds orders by number, by any parts of the name in any order, or by phone in any spelling or
+// its last digits.
 func (d *Desk) Search(ctx context.Context, typed string, before models.OrderID) (page models.OrderPage, err error) {
 	before = models.Below(before)
-	table, column, texts := matchindex.Phones, "phone_key", input.PhoneEndings(typed)
-	if texts == nil {
-		table, column, texts = matchindex.Names, "name_key", []string{input.Fold(typed)}
-	}
-	if texts[0] == "" || !input.Readable(typed) {
+	table, query := searchFor(typed)
+	if len(query) == 0 || !input.Readable(typed) {
 		return page, nil
 	}
 	return db.Get(ctx, d.store.DB, "searching orders", func(q *gorm.DB) (models.OrderPage, error) {
-		var ids []models.OrderID
+		var numbered []models.OrderID
 		if id, ok := models.ParseNumber(typed); ok && id < before {
-			if err := q.Model(&models.Order{}).Where("id = ?", id).Pluck("id", &ids).Error; err != nil {
+			if err := q.Model(&models.Order{}).Where("id = ?", id).Pluck("id", &numbered).Error; err != nil {
 				return page, err
 			}
 		}
-		for _, text := range texts {
-			found, err := lookUp(q, table, column, text, before)
-			if err != nil {
-				return page, err
-			}
-			ids = append(ids, found...)
+		end, err := matchindex.End(q)
+		if err != nil {
+			return page, err
 		}
-		return models.PageOf(q, ids)
+		newest, err := amongUnfiled(q, table, query, matchindex.FirstOf(end), before)
+		if err != nil {
+			return page, err
+		}
+		filed, err := table.Find(q, query, min(before, matchindex.FirstOf(end)), models.PageSize+1-len(newest))
+		if err != nil {
+			return page, err
+		}
+		return models.PageOf(q, slices.Concat(numbered, newest, filed))
 	})
 }
 
-// lookUp reads the newest orders, and then only those whose page of the match index holds the text.
-func lookUp(q *gorm.DB, table matchindex.Texts, column, text string, before models.OrderID) ([]models.OrderID, error) {
-	checked, err := checkedUpTo(q)
-	if err != nil {
-		return nil, err
+// searchFor takes what was typed for a phone if it can, and otherwise for a name.
+func searchFor(typed string) (table matchindex.Texts, query matchindex.Query) {
+	for _, ending := range input.PhoneEndings(typed) {
+		query = append(query, [][]byte{[]byte(ending)})
 	}
-	var ids []models.OrderID
-	for page := min(matchindex.PageOf(checked+1), matchindex.PageOf(before-1)); ; before = matchindex.FirstOf(page + 1) {
-		more, err := newestIDs(q.Where(db.Contains(q, column, "?")+" AND id >= ?", text, matchindex.FirstOf(page)), before)
-		ids = append(ids, more...)
-		if err != nil || len(ids) > models.PageSize {
+	if query != nil {
+		return matchindex.Phones, query
+	}
+	var words [][]byte
+	for _, word := range input.SearchWords(typed) {
+		words = append(words, []byte(word))
+	}
+	if words == nil {
+		return matchindex.Names, nil
+	}
+	// The longest word is likely to be the rarest, and the index looks only at the lines that have the first.
+	slices.SortFunc(words, func(a, b []byte) int { return len(b) - len(a) })
+	return matchindex.Names, matchindex.Query{words}
+}
+
+// amongUnfiled searches the orders from first on, which the match index does not have yet. It stops
+// once it has more than a page of them.
+func amongUnfiled(q *gorm.DB, table matchindex.Texts, query matchindex.Query, first, below models.OrderID) (ids []models.OrderID, err error) {
+	for len(ids) <= models.PageSize {
+		var orders []struct {
+			ID                    models.OrderID
+			Name, Phone, PhoneKey string
+		}
+		err := q.Model(&models.Order{}).Where("id >= ? AND id < ?", first, below).Order("id DESC").Limit(idsAtOnce).Find(&orders).Error
+		if err != nil || len(orders) == 0 {
 			return ids, err
 		}
-		var found bool
-		if page, found, err = table.PageWith(q, text, page); err != nil || !found {
-			return ids, err
+		for _, order := range orders {
+			line := input.SearchName(order.Name)
+			if table == matchindex.Phones {
+				line = input.PhoneSpellings(order.PhoneKey, order.Phone)
+			}
+			if query.Matches([]byte(line)) {
+				ids = append(ids, order.ID)
+			}
+			below = order.ID
 		}
 	}
+	return ids, nil
 }

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/clock"
-	"oneorder/internal/input"
 	"oneorder/internal/orders"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
@@ -66,10 +64,7 @@ func (b Buyer) Draft() *models.Draft {
 		Shopper: shopper, Customer: models.Customer{ID: shopper}, RequestID: fmt.Sprint("request", b.N), LookUp: true, Digest: "digest",
 		Lines:    models.Lines{{SKU: cmp.Or(b.SKU, "mug"), Quantity: 1}},
 		Delivery: models.Delivery{Name: cmp.Or(b.Name, "Somebody"), Address: cmp.Or(b.Address, fmt.Sprint(b.N, " Long Road"))},
-		Keys: models.Keys{
-			NameKey: input.Fold(cmp.Or(b.Name, "Somebody")), PhoneKey: cmp.Or(b.Phone, fmt.Sprintf("+1555%07d;", b.N)),
-			AddressKey: int64(xxhash.Sum64String(cmp.Or(b.Address, fmt.Sprint("door", b.N)))),
-		},
+		Keys:     models.Keys{PhoneKey: cmp.Or(b.Phone, fmt.Sprintf("+1555%07d;", b.N))},
 	}
 }
 

@@ -2,7 +2,7 @@ package matchindex
 
 import (
 	"database/sql"
-	"iter"
+	"encoding/binary"
 
 	"gorm.io/gorm"
 
@@ -10,36 +10,50 @@ import (
 	"oneorder/models/db"
 )
 
-// Hit is a filed order that probably has a key which is sought.
-type Hit struct {
-	Key      Key
-	Order    models.OrderID
-	Products []Product
+// pagesAtOnce is how many pages one query reads.
+const pagesAtOnce = "64"
+
+// Slot is a key together with a product. Suspects share both.
+type Slot uint64
+
+// SlotOf multiplies by an odd number, which loses nothing and makes the top bits depend on all the others.
+func SlotOf(key Key, product Product) Slot {
+	return (Slot(key)<<32 | Slot(product)) * 0x9e3779b97f4a7c15
 }
 
-// sieve has one bit for each of a million slots. It is small enough to stay in the processor's cache,
-// so a scan can turn nearly every key away without a look-up in a map.
-type sieve [1 << 14]uint64
+// Sieve is a Bloom filter: a set of slots that may hold a few more than were added. It is small enough
+// to stay in the processor's cache, so a scan can turn nearly every slot away without a look-up in a map.
+type Sieve [1 << 15]uint64
 
-func (s *sieve) add(k Key)          { s[k>>50] |= 1 << (k >> 44 & 63) }
-func (s *sieve) mayHold(k Key) bool { return s[k>>50]&(1<<(k>>44&63)) != 0 }
+// Add puts a slot into the set.
+func (s *Sieve) Add(slot Slot) { s[slot>>49] |= slot.bits() }
+
+func (s *Sieve) mayHold(slot Slot) bool { return s[slot>>49]&slot.bits() == slot.bits() }
+
+func (s Slot) bits() uint64 { return 1<<(s>>43&63) | 1<<(s>>37&63) | 1<<(s>>31&63) }
+
+// Hit is a filed order that has a slot which is sought.
+type Hit struct {
+	Slot Slot
+	Record
+}
 
 // Scan reads the pages before the given one, newest first, until they are older than since. For each
-// few pages it calls found with the orders that have one of the keys and that wanted still accepts.
-func Scan(q *gorm.DB, before int64, since models.Time, keys iter.Seq[Key], wanted func(Key) bool, found func([]Hit) error) error {
-	sought := new(sieve)
-	for key := range keys {
-		sought.add(key)
-	}
+// few pages it calls found with the orders that have a slot which passes the sieve and which wanted accepts.
+func Scan(q *gorm.DB, before int64, since models.Time, sought *Sieve, wanted func(Slot) bool, found func([]Hit) error) error {
+	var hits []Hit
 	for recent := true; recent; {
-		var hits []Hit
 		var newestAt models.Time
 		var page sql.RawBytes
-		recent = false
+		hits, recent = hits[:0], false
 		err := db.Run(q, db.Bulk{
-			SQL: "SELECT page, newest_at, clues FROM directory_clues WHERE page < $1 ORDER BY page DESC LIMIT 64", Values: []any{before},
-			Into: []any{&before, &newestAt, &page},
-			Each: func() { hits, recent = appendHits(hits, page, FirstOf(before), sought, wanted), newestAt >= since },
+			SQL:    "SELECT page, newest_at, records FROM match_records WHERE page < $1 ORDER BY page DESC LIMIT " + pagesAtOnce,
+			Values: []any{before}, Into: []any{&before, &newestAt, &page},
+			Each: func() {
+				if recent = newestAt >= since; recent {
+					hits = appendHits(hits, page, FirstOf(before), sought, wanted)
+				}
+			},
 		})
 		if err != nil {
 			return err
@@ -51,30 +65,18 @@ func Scan(q *gorm.DB, before int64, since models.Time, keys iter.Seq[Key], wante
 	return nil
 }
 
-func appendHits(hits []Hit, page []byte, first models.OrderID, sought *sieve, wanted func(Key) bool) []Hit {
+func appendHits(hits []Hit, page []byte, first models.OrderID, sought *Sieve, wanted func(Slot) bool) []Hit {
 	for len(page) > 0 {
-		var r record
-		r, page = lastRecord(page)
-		for i := range len(Entry{}.Keys) {
-			if key := r.key(i); sought.mayHold(key) && wanted(key) {
-				hits = append(hits, Hit{key, first + r.place(), r.products()})
+		products, record, rest := cutLast(page)
+		for ; len(products) > 0; products = products[4:] {
+			product := Product(binary.LittleEndian.Uint32(products))
+			for kind := range Kinds {
+				if slot := SlotOf(record.key(kind), product); sought.mayHold(slot) && wanted(slot) {
+					hits = append(hits, Hit{slot, record.unpack(first)})
+				}
 			}
 		}
+		page = rest
 	}
 	return hits
-}
-
-// Texts is one of the tables that a search reads.
-type Texts string
-
-// The tables of texts.
-const (
-	Names  Texts = "directory_names"
-	Phones Texts = "directory_phones"
-)
-
-// PageWith returns the newest page before the given one that holds the text.
-func (t Texts) PageWith(q *gorm.DB, text string, before int64) (page int64, found bool, err error) {
-	query := q.Table(string(t)).Select("page").Where("page < ? AND "+db.Contains(q, "entries", "?"), before, text).Order("page DESC").Limit(1).Scan(&page)
-	return page, query.RowsAffected > 0, query.Error
 }
