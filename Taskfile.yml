@@ -83,6 +83,14 @@ tasks:
     dir: internal/testkit/benchmark
     cmd: go run . {{.CLI_ARGS}}
 
+  bench:checker:
+    desc: Measure the desk's checker alone
+    cmd: go test ./models/desk -run '^$' -bench Round -benchtime 10x
+
+  accuracy:
+    desc: Measure the desk's matching on labelled records. The CSV file and --country go after --
+    cmd: go run ./internal/testkit/accuracy {{.CLI_ARGS}}
+
   screenshots:
     desc: Take the pictures in docs/images again
     cmd: go test -tags integration,screenshots -count 1 -run TestScreenshots ./internal/testkit/browser
