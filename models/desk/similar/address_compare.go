@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// compareAddresses forgives another house number only if houseMaySlip.
-func compareAddresses(a, b *address, houseMaySlip bool) Likeness {
+// compareAddresses forgives another house number or street only if the full names are alike.
+func compareAddresses(a, b *address, sameName bool) Likeness {
 	if a.contradicts(b) {
 		return Unlike
 	}
 	otherHouse := !within(a.numbers, b.numbers) && !within(b.numbers, a.numbers)
-	if otherHouse && (!houseMaySlip || !differInHouseOnly(a, b)) {
+	if otherHouse && (!sameName || !differInHouseOnly(a, b)) {
 		return Unlike
 	}
 	o := overlapOf(a, b)
@@ -20,15 +20,16 @@ func compareAddresses(a, b *address, houseMaySlip bool) Likeness {
 	}
 
 	var similar bool
-	switch {
+	switch slips := o.slips(a, b, otherHouse); {
 	case a.postcode == "" || b.postcode == "": // so a disputed word may be another town
 		lacksNumber := o.numbers == 0 && len(a.numbers)+len(b.numbers) > 0
 		similar = !otherHouse && o.disputed == 0 && (o.street && (!lacksNumber || o.words >= 2) || o.outweighs(1))
-	case a.postcode == b.postcode && !otherHouse:
-		similar = o.street && o.disputed <= o.words || o.disputed == 0 && o.outweighs(1)
-	case withinEdits([]rune(a.postcode), []rune(b.postcode), 1):
-		slips := (o.disputed+1)/2 + count(otherHouse) + count(a.postcode != b.postcode) // a place often has two words
-		similar = (o.street || slips == 1 && !otherHouse) && o.outweighs(slips)
+	case a.postcode == b.postcode && !otherHouse && o.street:
+		similar = o.disputed <= o.words
+	case o.street || o.disputed == 0 && !otherHouse:
+		similar = o.outweighs(max(1, slips))
+	default: // the streets differ, so all else must agree
+		similar = sameName && !otherHouse && a.postcode == b.postcode && o.numbers > 0 && o.outweighs(1+slips)
 	}
 	if similar {
 		return Similar
@@ -51,6 +52,12 @@ func overlapOf(a, b *address) overlap {
 		street:   left.found&a.street != 0 && right.found&b.street != 0,
 		disputed: min(unexplained(&left), unexplained(&right)),
 	}
+}
+
+// slips weighs what the addresses disagree on. A postcode that is more than mistyped counts twice.
+func (o overlap) slips(a, b *address, otherHouse bool) int {
+	places := (o.disputed + 1) / 2 // a place often has two words
+	return places + count(otherHouse) + count(a.postcode != b.postcode) + count(!withinEdits([]rune(a.postcode), []rune(b.postcode), 1))
 }
 
 // outweighs reports whether the addresses share enough to take so many disagreements for slips. A house

@@ -91,6 +91,8 @@ func mistyped(x, y string) bool {
 		return withinEdits(a, b, 1)
 	case longest == 4:
 		return withinEdits(a, b, 1) && (len(a) != len(b) || a[0]+a[1]+a[2]+a[3] == b[0]+b[1]+b[2]+b[3]) // a swap keeps the sum
+	case longest == 3:
+		return len(a) == len(b) && a[0] == b[0] && a[1] == b[2] && a[2] == b[1]
 	}
 	return false
 }

@@ -33,7 +33,7 @@ func NewProfile(name, country, address, postcode string) Profile {
 // Compare grades the names and the addresses. The order of its arguments does not matter.
 func Compare(a, b *Profile) (name, address Likeness) {
 	name = compareNames(&a.name, &b.name)
-	// Neighbours rarely share a full name, so there it is more likely that the house number was mistyped.
-	houseMaySlip := name == Same || name == Similar && a.name.isFull() && b.name.isFull()
-	return name, compareAddresses(&a.address, &b.address, houseMaySlip)
+	// Neighbours rarely share a full name, so there it is more likely that the address has a mistake.
+	sameName := name == Same || name == Similar && a.name.isFull() && b.name.isFull()
+	return name, compareAddresses(&a.address, &b.address, sameName)
 }

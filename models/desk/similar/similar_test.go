@@ -60,6 +60,8 @@ func TestAddresses(t *testing.T) {
 			{"1 High St, Otley|LS21", "1 High St, Leeds|LS21"}, {"Königsweg 1", "Koenigsweg 1"},
 			{"1 High St, Otley, Leeds|LS21 1AB", "1 High St, Otley, Leeds|LS21 1BA"},
 			{"1 High St, Otley, Leeds|LS21 1AB", "11 High St, Otley, Leeds|LS21 1AB"},
+			{"1 High St, Oak Hall, Otley, Leeds|LS21 1AB", "1 High St, Oak Hall, Otley, Leeds|LS9 8ZZ"},
+			{"1 High St, Oak Hall, Otley, Leeds|LS21 1AB", "1 Kirk St, Oak Hall, Otley, Leeds|LS21 1AB"},
 			{"浙江省杭州市西湖区文三路100号", "杭州市西湖区文三路100号"}, {"浙江省杭州市文三路100号", "杭州市西湖区文三路100号"},
 			{"浙江杭州文三路100号", "浙江省 杭州市 西湖区 文三路 100号"}, {"北京市朝阳区建国路88号", "朝阳区建国路88号3号楼"},
 			{"金华市义乌市工人路1号", "义乌市工人路1号"},
@@ -68,6 +70,7 @@ func TestAddresses(t *testing.T) {
 		similar.Unlike: {
 			{"1 High Street|AB1 2CD", "1 High Street|ZE9 8XY"}, {"1 High Street|10001", "1 High Street|10002"},
 			{"1 High Street, London|N1 1AA", "1 High Street, London|N1 1AB"}, {"1 High Street, Leeds", "1 High Street, York"},
+			{"1 High St, Otley, Leeds|LS21 1AB", "1 High St, Otley, Leeds|LS9 8ZZ"},
 			{"1 High St, Otley, West Yorkshire", "1 High St, Leeds, West Yorkshire"}, {"1 High St|LS1", "2 High St|LS1"},
 			{"1 High St, Otley, Leeds|LS21", "1 Park Rd, Otley, Leeds|LS21"}, {"1 High Street", "1 High Road"}, {"1 N Main St", "1 S Main St"},
 			{"1 North Street, Leeds", "1 High Street, Leeds"}, {"Leeds", "1 High St, Leeds"}, {"10 W 51st St", "10 W 52nd St"},
