@@ -43,7 +43,7 @@ func TestEveryRouteAgainstGuestShopperAndStaff(t *testing.T) {
 			if strings.EqualFold(route[1], "get") {
 				page = role.Get(path)
 			} else {
-				page = role.Post(path, "version", "1", "keep", numbers[0], "other", numbers[1])
+				page = role.Post(path, "shown", numbers[0], "shown", numbers[1], "keep", numbers[0], "confirm", "1", "other", numbers[1], "reason", "any")
 			}
 			assert.Less(t, page.Status, 500, name)
 			desk := strings.HasPrefix(path, "/desk")
@@ -66,7 +66,7 @@ func TestEveryRouteAgainstGuestShopperAndStaff(t *testing.T) {
 		}
 		if role.name != "staff" {
 			assert.Equal(t, []string{"placed", "placed"}, shop.Statuses())
-			assert.Equal(t, 1, shop.Int("SELECT version FROM cases"))
+			assert.Zero(t, shop.Int("SELECT count(*) FROM order_events"))
 		}
 	}
 }

@@ -224,7 +224,7 @@ func TestCancellingIsConfirmedInTheShopAndAtTheDesk(t *testing.T) {
 		assert.Contains(t, page.Words(".confirm"), "cannot be undone")
 		assert.Equal(t, 399, shop.Stock("mug"))
 
-		assert.Equal(t, "Cancelled", who.Submit(page.Form(".confirm form")).Words(".title .badge"))
+		assert.Equal(t, "Cancelled", who.Submit(page.Form(".confirm form").With("reason", "Asked by phone")).Words(".title .badge"))
 		assert.Equal(t, prefix+number, who.Get(path).Path)
 	}
 }

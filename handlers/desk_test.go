@@ -2,10 +2,13 @@ package handlers_test
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
@@ -21,7 +24,12 @@ func copies(shop *shoptest.Shop, n int) (numbers []string) {
 	return numbers
 }
 
-const ruling = "form:has([name=version])"
+const ruling, confirm = "form:has(.compare)", "[name=confirm]"
+
+// keepOnly ticks these orders on the first case's page, and returns the form that confirms it.
+func keepOnly(agent shoptest.Browser, numbers ...string) shopper.Form {
+	return agent.Submit(agent.Get("/desk/cases/1").Form(ruling).With("keep", numbers...)).Press(confirm)
+}
 
 func TestFromTwoDevicesThroughTheDeskToTheShoppersPage(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
@@ -33,14 +41,15 @@ func TestFromTwoDevicesThroughTheDeskToTheShoppersPage(t *testing.T) {
 		assert.Contains(t, agent.Post("/desk/orders/"+first+"/ship").Words(".notice"), "open case")
 
 		queue := agent.Get("/desk").Words(".queue")
-		for _, words := range []string{first, second, "a product in common and the same phone.", "Held"} {
+		for _, words := range []string{first, second, "They have the same phone and the same name.", "Held"} {
 			assert.Contains(t, queue, words)
 		}
 		page := agent.Get("/desk/cases/1")
 		assert.Subset(t, page.Find("mark").Map(func(_ int, s *goquery.Selection) string { return s.Text() }), []string{"1a", "1b"})
-		assert.Equal(t, http.StatusUnprocessableEntity, agent.Submit(page.Form(ruling).With("keep")).Status)
+		assert.Equal(t, http.StatusUnprocessableEntity, agent.Submit(page.Form(ruling)).Status, "which address is right is not clear")
+		decision := keepOnly(agent, first)
 		for range 2 {
-			assert.Contains(t, agent.Submit(page.Form(ruling)).Words(".notice"), "Decided: duplicates")
+			assert.Contains(t, agent.Submit(decision).Words(".notice"), "Decided: duplicates")
 		}
 		assert.Equal(t, 399, shop.Stock("mug"))
 
@@ -63,7 +72,7 @@ func TestTwoAgentsChoosingOppositeOrdersNeverCancelBoth(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
 		numbers, emails := copies(shop, 2), []string{"a@example.com", "b@example.com"}
 		agents := []shoptest.Browser{shop.Staff(emails[0]), shop.Twin().Staff(emails[1])}
-		form := agents[0].Get("/desk/cases/1").Form(ruling)
+		form := keepOnly(agents[0], numbers[0])
 		pages := shoptest.Together(2, func(i int) *shopper.Page { return agents[i].Submit(form.With("keep", numbers[i])) })
 
 		assert.ElementsMatch(t, []string{"placed", "cancelled"}, shop.Statuses())
@@ -77,19 +86,97 @@ func TestTwoAgentsChoosingOppositeOrdersNeverCancelBoth(t *testing.T) {
 	})
 }
 
-func TestAPageGoesStaleWhenACopyJoinsOrAShopperCancels(t *testing.T) {
+func TestARefusalKeepsTheTicksAndNamesWhoChangedTheOrder(t *testing.T) {
 	shop := shoptest.Start(t)
 	b, agent := shop.Browser(), shop.Staff("agent@example.com")
 	mine := b.Place(b.Fill("mug"))
-	copies(shop, 1)
-	form := agent.Get("/desk/cases/1").Form(ruling)
-	copies(shop, 1)
+	others := copies(shop, 3)
+	form := keepOnly(agent, mine, others[1])
+	b.Post("/orders/" + mine + "/cancel") // an order that the agent is about to keep
 	page := agent.Submit(form)
-	assert.Contains(t, page.Words(".notice"), "the duplicate check")
+	assert.Equal(t, http.StatusConflict, page.Status)
+	assert.Contains(t, page.Words(".notice"), mine+" was cancelled by the shopper")
+	assert.Equal(t, others[1:2], page.Form(ruling).Values["keep"])
+	assert.Equal(t, []string{"cancelled", "placed", "placed", "placed"}, shop.Statuses())
+}
 
-	b.Post("/orders/" + mine + "/cancel") // the very order that the agent is about to keep
-	assert.Contains(t, agent.Submit(page.Form(ruling)).Words(".notice"), "the shopper")
-	assert.Equal(t, []string{"cancelled", "placed", "placed"}, shop.Statuses())
+func TestTheConfirmationNamesEveryOrderAndChangesNothing(t *testing.T) {
+	shop := shoptest.Start(t)
+	agent, shipped := shop.Staff("agent@example.com"), copies(shop, 1)[0]
+	agent.Post("/desk/orders/" + shipped + "/ship")
+	others := copies(shop, 2)
+	form := agent.Get("/desk/cases/1").Form(ruling)
+	assert.Equal(t, []string{shipped}, form.Values["keep"], "the default recalls no parcel")
+
+	page := agent.Submit(form.With("keep", others[1]))
+	for fate, number := range map[string]string{"recall": shipped, "cancel": others[0], "keep": others[1]} {
+		assert.Equal(t, number, page.Words("[data-plan="+fate+"] .number"))
+	}
+	assert.Equal(t, others[1:], agent.Submit(page.Press("[name=change]")).Form(ruling).Values["keep"])
+	assert.Equal(t, []string{"shipped", "placed", "placed"}, shop.Statuses())
+}
+
+func TestOfTwoAgentsWhoShipOneOrderTheSecondIsToldWhoDid(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		number, emails := copies(shop, 1)[0], []string{"a@example.com", "b@example.com"}
+		agents := []shoptest.Browser{shop.Staff(emails[0]), shop.Twin().Staff(emails[1])}
+		pages := shoptest.Together(2, func(i int) *shopper.Page { return agents[i].Post("/desk/orders/" + number + "/ship") })
+		require.ElementsMatch(t, []int{http.StatusOK, http.StatusConflict}, []int{pages[0].Status, pages[1].Status})
+		winner := slices.IndexFunc(pages, func(p *shopper.Page) bool { return p.Status == http.StatusOK })
+
+		copies(shop, 1) // being flagged is now the last thing in the history
+		assert.Contains(t, agents[1-winner].Post("/desk/orders/"+number+"/ship").Words(".notice"), "shipped by "+emails[winner])
+		assert.Equal(t, http.StatusOK, agents[winner].Post("/desk/orders/"+number+"/ship").Status)
+	})
+}
+
+func TestAnAgentCancelsOnlyWithAReason(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		agent, b := shop.Staff("agent@example.com"), shop.Browser()
+		number := b.Place(b.Fill("mug"))
+		form := agent.Get("/desk/orders/" + number + "/cancel").Form(".confirm form")
+		for _, reason := range []string{"", " ", strings.Repeat("a", 201), "a\x00"} {
+			assert.NotEmpty(t, agent.Submit(form.With("reason", reason)).Words("#reason-error"))
+		}
+		assert.Equal(t, []string{"placed"}, shop.Statuses())
+		assert.Contains(t, agent.Submit(form.With("reason", "<b>Rang</b> to cancel")).Words(".history"), "<b>Rang</b> to cancel")
+		assert.NotContains(t, b.Get("/orders/"+number).Words("main"), "Rang")
+	})
+}
+
+func TestADuplicateDoesNotClaimThatACancelledOrderWasKept(t *testing.T) {
+	shop := shoptest.Start(t)
+	b, agent := shop.Browser(), shop.Staff("agent@example.com")
+	kept, dropped := b.Place(b.Fill("mug")), b.Place(b.Fill("mug", "lamp"))
+	shop.Check()
+	agent.Submit(keepOnly(agent, kept))
+	require.Contains(t, b.Get("/orders/"+dropped).Words(".lead"), "We kept order "+kept)
+	b.Post("/orders/" + kept + "/cancel")
+	assert.Regexp(t, "for it. The other order, "+kept+", no longer stands either.$", b.Get("/orders/"+dropped).Words(".lead"))
+}
+
+func TestAShopperCanKeepAParcelThatWasDueBack(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		agent, shipped := shop.Staff("agent@example.com"), copies(shop, 1)[0]
+		agent.Post("/desk/orders/" + shipped + "/ship")
+		agent.Submit(keepOnly(agent, copies(shop, 1)[0]))
+		form := agent.Get("/desk/orders/" + shipped + "/keep").Form(".confirm form")
+		for range 2 {
+			assert.Contains(t, agent.Submit(form).Words(".history"), "Kept by the shopper")
+		}
+		assert.Empty(t, agent.Get("/desk/orders?list=return").Words("tbody"))
+		assert.Contains(t, agent.Post("/desk/orders/"+shipped+"/return").Words(".notice"), "left with the shopper by agent@example.com")
+		assert.Equal(t, 398, shop.Stock("mug"))
+		assert.Empty(t, agent.Get("/desk").Words(".queue"))
+	})
+}
+
+func TestAPagePastTheQueueDoesNotSayThatItIsEmpty(t *testing.T) {
+	shop := shoptest.Start(t)
+	copies(shop, 2)
+	words := shop.Staff("agent@example.com").Get("/desk?page=2").Words("main")
+	assert.Contains(t, words, "The queue ends before this page")
+	assert.NotContains(t, words, "No open cases")
 }
 
 func TestACancelRacingAShipmentHasOneWinner(t *testing.T) {
@@ -119,7 +206,7 @@ func TestAShippedCopyBecomesAReturnAndIsRestockedOnce(t *testing.T) {
 		kept := copies(shop, 1)[0]
 		assert.Equal(t, http.StatusConflict, agent.Post("/desk/orders/"+shipped+"/return").Status)
 
-		agent.Submit(agent.Get("/desk/cases/1").Form(ruling).With("keep", kept))
+		agent.Submit(keepOnly(agent, kept))
 		assert.Equal(t, 398, shop.Stock("mug"))
 		assert.Contains(t, agent.Get("/desk/orders?list=return").Words("tbody"), shipped)
 		assert.NotContains(t, agent.Get("/desk/orders?list=ship").Words("tbody"), shipped)
@@ -188,24 +275,10 @@ func TestAnOrderThatWasKeptIsNotDroppedByDefaultAndStandsInForACancelledOne(t *t
 		shop.Check()
 		agent.Submit(agent.Get("/desk/cases/1").Press("[name=distinct]"))
 		third := copies(shop, 1)[0]
-		assert.Contains(t, agent.Get("/desk/cases/2").Words("thead"), "kept before")
+		assert.Contains(t, agent.Get("/desk/cases/2").Words("tbody"), "Kept before")
 
 		b.Post("/orders/" + second + "/cancel")
 		assert.Equal(t, http.StatusConflict, agent.Post("/desk/orders/"+third+"/ship").Status)
-		assert.Equal(t, []string{first}, agent.Get("/desk/cases/2").Form(ruling).Values["keep"])
-	})
-}
-
-func TestADecisionOnALargeCaseCanKeepOrdersOfOtherPages(t *testing.T) {
-	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
-		numbers, agent, b := copies(shop, 15), shop.Staff("agent@example.com"), shop.Browser()
-		pair := []string{b.Place(b.Fill("mug")), b.Place(b.Submit(b.Fill("mug")).Press("[name=again]"))}
-		shop.Check()
-		form := agent.Get("/desk/cases/1").Form(ruling)
-		assert.Equal(t, http.StatusUnprocessableEntity, agent.Submit(form.With("keep", numbers[0], "a typo")).Status)
-		agent.Submit(form.With("keep", numbers[0], numbers[12]+"， "+numbers[14]))
-		assert.Equal(t, append([]string{numbers[0], numbers[12], numbers[14]}, pair...),
-			shop.Strings("SELECT number FROM orders WHERE status = 'placed' ORDER BY id"))
-		assert.Equal(t, 395, shop.Stock("mug"))
+		assert.Equal(t, first, agent.Submit(agent.Get("/desk/cases/2").Form(ruling)).Words("[data-plan=keep] .number"))
 	})
 }

@@ -50,7 +50,7 @@ func TestWhatTheDeskSuspects(t *testing.T) {
 				}
 				s.Crowd(1000, between, buyer{})
 				s.Check()
-				require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper))
+				require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
 				s.Jump(47 * time.Hour)
 
 				for i, row := range rows {
@@ -84,7 +84,7 @@ func TestTheCasesAreThoseOfABruteForceSearch(t *testing.T) {
 				}
 				return s.Decide(draft).Receipt.ID
 			})
-			require.NoError(t, s.Steps.Cancel(t.Context(), ids[0], models.ByShopper))
+			require.NoError(t, s.Steps.Cancel(t.Context(), ids[0], models.ByShopper, ""))
 			shoptest.Together(2, func(i int) bool { []store{s, twin}[i].Check(); return true })
 		}
 
@@ -114,7 +114,7 @@ func TestTheCasesAreThoseOfABruteForceSearch(t *testing.T) {
 			require.Equal(t, caseOfGroup[root(order)], inCase)
 		}
 		assert.Equal(t, len(caseOfGroup), s.Int("SELECT count(*) FROM cases WHERE verdict = ''"))
-		assert.Equal(t, len(members), s.Int("SELECT sum(size) FROM cases WHERE verdict = ''"))
+		assert.Equal(t, len(members), s.Int("SELECT count(*) FROM case_orders JOIN cases ON id = case_id WHERE verdict = ''"))
 		assert.Positive(t, s.Int("SELECT count(*) FROM cases WHERE verdict = 'merged'"))
 		assert.Equal(t, s.Orders(), s.Int("SELECT sum(count) FROM tallies WHERE name = 'orders'"))
 	})
@@ -140,11 +140,7 @@ func TestTenThousandCopiesAreOneCaseAndEachRoundCostsTheSame(t *testing.T) {
 		costs = append(costs, text.Swap(0))
 	}
 	assert.InEpsilon(t, costs[1], costs[9], 0.2)
-	assert.Equal(t, []string{"10240"}, s.Strings("SELECT size FROM cases"))
-
-	require.NoError(t, s.Desk.Resolve(t.Context(), desk.Resolution{Case: 1, Version: 10, Keep: []models.OrderID{77, 78}, By: "agent"}))
-	assert.Equal(t, 19998, s.Stock("mug"))
-	assert.Equal(t, []string{"77", "78"}, s.Strings("SELECT id FROM orders WHERE status = 'placed'"))
+	assert.Equal(t, []string{"10240"}, s.Strings("SELECT count(*) FROM case_orders GROUP BY case_id"))
 }
 
 func TestACancellationDuringTheSearchHidesNoOlderCopy(t *testing.T) {
@@ -153,7 +149,7 @@ func TestACancellationDuringTheSearchHidesNoOlderCopy(t *testing.T) {
 	var armed atomic.Bool
 	opts.OnSQL = func(statement string) {
 		if strings.Contains(statement, "records FROM match_records") && armed.Swap(false) {
-			assert.NoError(t, other.Steps.Cancel(t.Context(), 2, models.ByShopper))
+			assert.NoError(t, other.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
 		}
 	}
 	s := storetest.Open(t, opts)
@@ -169,9 +165,9 @@ func TestACaseClosesItselfWhenOneOrderIsLeft(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s store) {
 		s.Crowd(0, 3, buyer{Phone: "one"})
 		s.Check()
-		require.NoError(t, s.Steps.Cancel(t.Context(), 1, models.ByShopper))
+		require.NoError(t, s.Steps.Cancel(t.Context(), 1, models.ByShopper, ""))
 		assert.ErrorIs(t, s.Steps.Ship(t.Context(), 3, "agent"), desk.ErrHeld)
-		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper))
+		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
 		assert.NoError(t, s.Steps.Ship(t.Context(), 3, "agent"))
 	})
 }

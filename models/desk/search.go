@@ -13,12 +13,6 @@ import (
 	"oneorder/internal/input"
 )
 
-// newestIDs returns one page of IDs and one more, which shows that there is a next page.
-func newestIDs(q *gorm.DB, below models.OrderID) (ids []models.OrderID, err error) {
-	err = q.Model(&models.Order{}).Where("id < ?", below).Order("id DESC").Limit(models.PageSize+1).Pluck("id", &ids).Error
-	return ids, err
-}
-
 // Search finds orders by number, by any parts of the name in any order, or by phone in any spelling or
 // its last digits.
 func (d *Desk) Search(ctx context.Context, typed string, before models.OrderID) (page models.OrderPage, err error) {

@@ -52,7 +52,7 @@ func (t *target) leaveOneUnit(ctx context.Context) error {
 	return t.shop.Store.EditProduct(ctx, edited, shown)
 }
 
-// keepFirst opens the first case at the desk and sends its form as it stands, which keeps the oldest order.
+// keepFirst opens the first case at the desk, ticks only the oldest order, and confirms.
 func (t *target) keepFirst(ctx context.Context) error {
 	agent := t.NewBrowser()
 	page, err := agent.Get(ctx, "/desk")
@@ -60,7 +60,10 @@ func (t *target) keepFirst(ctx context.Context) error {
 		page, err = agent.Get(ctx, page.Find(".queue a").AttrOr("href", "/desk"))
 	}
 	if err == nil {
-		page, err = agent.Submit(ctx, page.Form("form:has([name=version])"))
+		page, err = agent.Submit(ctx, page.Form("form:has(.compare)").With("keep", page.Find("[name=keep]").AttrOr("value", "")))
+	}
+	if err == nil {
+		page, err = agent.Submit(ctx, page.Press("[name=confirm]"))
 	}
 	if err != nil || page.Redirect == nil {
 		return errors.Join(fmt.Errorf("the agent could not decide a case under %s", t.scheme.Name), err)

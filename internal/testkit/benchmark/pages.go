@@ -46,7 +46,7 @@ func timePages(r *rig) error {
 	}
 	fmt.Println("\n| What | Median ms of 9 | Longest ms |\n|---|--:|--:|")
 	for _, row := range [][3]string{
-		{"desk: overview and queue", "/desk", "Case 1"}, {"desk: the huge case", "/desk/cases/1", "other pages"},
+		{"desk: overview and queue", "/desk", "Case 1"}, {"desk: the huge case", "/desk/cases/1", "only those on this page"},
 		{"desk: orders to ship", "/desk/orders?list=ship", "Older"}, {"desk: orders due back", "/desk/orders?list=return", "No orders"},
 		{"desk: one order", "/desk/orders/" + oldest, "History"}, {"search: a number", search(oldest), oldest},
 		{"search: an early order's phone", search(phone), oldest}, {"search: four digits", search("0007"), "0007"},

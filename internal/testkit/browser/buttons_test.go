@@ -101,6 +101,12 @@ func deskButtons() []button {
 		s.shop.Exec("UPDATE orders SET status = 'shipped', duplicate_of = 2 WHERE id = 1")
 		s.open(views.DeskOrderPath(1))
 	}
+	atCancelling := func(s scene) {
+		atOrder(s)
+		s.press(cancelLink)
+		s.set("#reason", "Asked by phone")
+	}
+	atConfirmation := func(s scene) { atCase(s); s.press(".actions button") }
 	atLink := func(s scene) {
 		atOrder(s)
 		s.set("#other", rows(s.shop, "SELECT number FROM orders WHERE id = 2"))
@@ -129,10 +135,13 @@ func deskButtons() []button {
 		{"ship from the list", atDesk("/desk/orders?list=ship", "mug", "lamp", "tote", "bowl"), "tr:nth-child(2) button", shipped, "1", true},
 		{"ship", atOrder, "form[action$='/ship'] button", statuses, "shipped placed", false},
 		{"ask to cancel at the desk", atOrder, cancelLink, statuses, "placed placed", false},
-		{"cancel at the desk", func(s scene) { atOrder(s); s.press(cancelLink) }, cancelButton, statuses, "cancelled placed", false},
+		{"cancel at the desk", atCancelling, cancelButton, statuses, "cancelled placed", false},
 		{"return", atReturn, "form[action$='/return'] button", statuses, "returned placed", false},
 		{"link", atLink, "form[action$='/link'] button", "SELECT verdict = '' FROM cases", "1", false},
-		{"keep the ticked", atCase, ".actions button", statuses, "placed cancelled placed placed", false},
+		{"let the shopper keep it", func(s scene) { atReturn(s); s.press("a[href$='/keep']") }, ".confirm button", "SELECT max(duplicate_of) FROM orders", "0", false},
+		{"keep the ticked, and be asked", atCase, ".actions button", statuses, "placed placed placed placed", true},
+		{"confirm a decision", atConfirmation, "[name=confirm]", statuses, "placed cancelled placed placed", false},
+		{"change the ticks", atConfirmation, "[name=change]", statuses, "placed placed placed placed", true},
 		{"not duplicates", atCase, "[name=distinct]", verdicts, "1", false},
 		{"add a product", atNewProduct, "form.card button", "SELECT stock FROM products WHERE sku = 'vase'", "7", false},
 		{"edit a product", atProduct, "form.slim button", "SELECT stock FROM products WHERE sku = 'mug'", "410", false},

@@ -78,6 +78,7 @@ func TestFromTwoDevicesThroughTheDeskToTheShoppersPage(t *testing.T) {
 	agent.until("document.querySelector('.queue a') || location.reload()")
 	agent.click(".queue a")
 	agent.click(".actions button")
+	agent.click("[name=confirm]")
 	agent.see(".notice.good")
 
 	phone.do(chromedp.Reload())

@@ -134,6 +134,7 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit("desk-no-orders", "/desk/orders?q=nobody")
 	visit("desk-order", views.DeskOrderPath(2))
 	press("desk-cancel", cancelLink, ".confirm")
+	press("desk-cancel-refused", cancelButton, "#reason-error")
 	visit("desk-products", "/desk/products")
 	visit("desk-product", "/desk/products/clock")
 	tourOfDeskStates(shop, b, inspect)
@@ -160,9 +161,15 @@ func tourOfDeskStates(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit("desk-not-found", "/desk/nothing")
 
 	shop.Exec("UPDATE cases SET verdict = 'distinct'")
+	shop.Exec("DELETE FROM matches")
 	shop.Exec("INSERT INTO tallies (day, name, count, cents) VALUES (1, 'stopped-receipt', 10, 68000)")
 	visit("desk-empty", "/desk")
 	press("desk-samples", ".samples button")
+	visit("desk-case-of-several", views.CasePath(models.CaseID(shop.Int("SELECT case_id FROM matches GROUP BY 1 ORDER BY count(*) DESC, 1 DESC"))))
+	b.run("document.querySelectorAll('[name=keep]').forEach((box, i) => box.checked = i === 1)")
+	press("desk-decision", ".actions button")
+	press("desk-decided", "[name=confirm]")
+	visit("desk-letting-keep", views.DeskOrderPath(models.OrderID(shop.Int("SELECT id FROM orders WHERE status = 'shipped' AND duplicate_of <> 0")))+"/keep")
 	b.open("/desk/orders?list=ship&after=" + models.OrderID(1).Number())
 	press("desk-shipped", "[name=from_list]")
 

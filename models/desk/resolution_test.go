@@ -1,0 +1,142 @@
+package desk_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"oneorder/internal/testkit/storetest"
+	"oneorder/models"
+	"oneorder/models/desk"
+)
+
+// page returns a page of the open case that an order is in.
+func page(t *testing.T, s store, of models.OrderID, number int) desk.CaseFile {
+	file, err := s.Desk.CaseFile(t.Context(), models.CaseID(s.CaseOf(of)), number)
+	require.NoError(t, err)
+	return file
+}
+
+func keeping(file desk.CaseFile, ids ...models.OrderID) desk.Resolution {
+	return desk.Resolution{Shown: file.Sightings(), Keep: ids, By: "agent"}
+}
+
+func held(t *testing.T, s store) (ids []models.OrderID) {
+	for id := range models.OrderID(s.Orders()) {
+		order, err := s.Order(t.Context(), id+1)
+		require.NoError(t, err)
+		holds, err := s.Desk.Holds(t.Context(), order)
+		require.NoError(t, err)
+		if holds[order.ID].Held {
+			ids = append(ids, order.ID)
+		}
+	}
+	return ids
+}
+
+func TestADecisionCancelsNoOrderThatWasNotShown(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		s.SetStock("mug", 4000)
+		s.Crowd(0, 3008, buyer{Phone: "one"})
+		s.Check()
+		first := page(t, s, 1, 0)
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(first, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)))
+		assert.NotContains(t, s.Statuses(), "cancelled")
+
+		next := page(t, s, 13, 0)
+		assert.Equal(t, 2996, next.Total)
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(next)))
+		assert.Equal(t, []string{"13 24 12"}, s.Strings("SELECT min(id) || ' ' || max(id) || ' ' || count(*) FROM orders WHERE status = 'cancelled'"))
+		assert.ErrorIs(t, s.Steps.Ship(t.Context(), 25, "agent"), desk.ErrHeld)
+		assert.NoError(t, s.Steps.Ship(t.Context(), 12, "agent"))
+	})
+}
+
+func TestAnOrderOfALaterPageCanBeTheOnlyOneKept(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		s.Crowd(0, 15, buyer{Phone: "one"})
+		s.Check()
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 1), 14)))
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0))))
+		assert.Equal(t, []string{"14"}, s.Strings("SELECT id FROM orders WHERE status = 'placed'"))
+		assert.Equal(t, []string{"14"}, s.Strings("SELECT DISTINCT duplicate_of FROM orders WHERE status = 'cancelled'"))
+		assert.Equal(t, []string{"duplicates"}, s.Strings("SELECT verdict FROM cases"))
+	})
+}
+
+func TestLaterArrivalsNeitherBlockADecisionNorHoldAKeptOrder(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		arrive := func() {
+			s.Place(buyer{N: s.Orders(), Phone: "one"})
+			s.Check()
+		}
+		arrive()
+		arrive()
+		seen := page(t, s, 1, 0)
+		arrive()
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(seen, 1)))
+		arrive()
+		assert.Equal(t, []string{"placed", "cancelled", "placed", "placed"}, s.Statuses())
+		assert.Equal(t, []models.OrderID{3, 4}, held(t, s))
+	})
+}
+
+func TestCancellingTheMiddleOfAChainFreesEndsThatShareNothing(t *testing.T) {
+	for name, c := range map[string]struct {
+		last buyer
+		held []models.OrderID
+	}{
+		"strangers": {buyer{N: 3, Address: "7 Shared Lane"}, nil},
+		"copies":    {buyer{N: 3, Phone: "one"}, []models.OrderID{1, 3}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			storetest.Each(t, func(t *testing.T, s store) {
+				for _, b := range []buyer{{N: 1, Phone: "one"}, {N: 2, Phone: "one", Address: "7 Shared Lane"}, c.last} {
+					s.Place(b)
+				}
+				s.Check()
+				require.Len(t, held(t, s), 3)
+				require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
+				assert.Equal(t, c.held, held(t, s))
+			})
+		})
+	}
+}
+
+func TestACancellationPullsNoClearedOrderBackIn(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		s.Crowd(0, 2, buyer{Phone: "one"})
+		s.Check()
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2)))
+		s.Place(buyer{N: 3, Phone: "one"})
+		s.Check()
+		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
+		assert.Equal(t, []models.OrderID{3}, held(t, s))
+	})
+}
+
+func TestACopyIsRecordedAgainstItsOwnCustomersOrder(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		for n, b := range []buyer{{Phone: "one"}, {Shopper: "me", Phone: "one"}, {Shopper: "me", Phone: "one"}} {
+			b.N = n
+			s.Place(b)
+		}
+		s.Check()
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2)))
+		assert.Equal(t, 2, s.Int("SELECT duplicate_of FROM orders WHERE id = 3"))
+	})
+}
+
+func TestAnOrderIsNeverDroppedAsTheCopyOfAStranger(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		for _, b := range []buyer{{N: 1, Phone: "a"}, {N: 2, Phone: "a"}, {N: 3, Phone: "a", Shopper: "x"}, {N: 4, Phone: "b", Shopper: "x"}, {N: 5, Phone: "b"}} {
+			s.Place(b)
+		}
+		s.Check()
+		require.NoError(t, s.Steps.Cancel(t.Context(), 3, models.ByShopper, "")) // the only tie between the two pairs
+		assert.ErrorIs(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 5)))
+		assert.Equal(t, []string{"0", "1", "0", "5", "0"}, s.Strings("SELECT duplicate_of FROM orders ORDER BY id"))
+	})
+}
