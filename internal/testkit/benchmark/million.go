@@ -2,12 +2,15 @@ package main
 
 import (
 	"cmp"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
 
+	"oneorder/internal/clock"
+	"oneorder/internal/testkit/madeup"
 	"oneorder/models"
 )
 
@@ -44,4 +47,28 @@ func (r *rig) copyMillion(to string) error {
 	}
 	defer syscall.Sync() // or the trial's first fsync would pay for the copy
 	return os.CopyFS(to, os.DirFS(r.million))
+}
+
+// fillMillion writes the orders straight into PostgreSQL, where the API would take minutes. It waits
+// until the running shop's desk has checked them.
+func (r *rig) fillMillion(t *target, url string) error {
+	store, err := models.Open(r.ctx, models.Options{URL: url, Clock: new(clock.Wall), Log: slog.Default()})
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	earlier := r.people.count
+	r.people.count += 1_000_000
+	if err := madeup.Fill(r.ctx, store, 1, 1_000_000, func(id models.OrderID) int { return earlier + int(id) }); err != nil {
+		return err
+	}
+	if _, err := t.db.Exec("VACUUM ANALYZE"); err != nil { // as PostgreSQL would soon do by itself
+		return err
+	}
+	for range 24 { // two minutes
+		if err = t.awaitDesk(); err == nil {
+			break
+		}
+	}
+	return err
 }

@@ -22,7 +22,17 @@ import (
 
 // timePages times what one person waits for, with a million orders stored and one huge case open.
 func timePages(r *rig) error {
-	t, err := r.start(setup{million: true})
+	if err := timePagesOn(r, "SQLite", setup{million: true}); err != nil {
+		return err
+	}
+	if err := timePagesOn(r, "PostgreSQL", setup{million: true, postgres: 1}); err != nil {
+		return err
+	}
+	return weighFirstVisit(r)
+}
+
+func timePagesOn(r *rig, database string, s setup) error {
+	t, err := r.start(s)
 	if err != nil {
 		return err
 	}
@@ -44,15 +54,20 @@ func timePages(r *rig) error {
 	if err := t.db.QueryRow("SELECT phone FROM orders WHERE id = 5").Scan(&phone); err != nil {
 		return err
 	}
-	fmt.Println("\n| What | Median ms of 9 | Longest ms |\n|---|--:|--:|")
+	fmt.Printf("\n| On %s | Median ms of 9 | Longest ms |\n|---|--:|--:|\n", database)
 	for _, row := range [][3]string{
 		{"desk: overview and queue", "/desk", "Case 1"}, {"desk: the huge case", "/desk/cases/1", "only those on this page"},
 		{"desk: orders to ship", "/desk/orders?list=ship", "Older"}, {"desk: orders due back", "/desk/orders?list=return", "No orders"},
 		{"desk: one order", "/desk/orders/" + oldest, "History"}, {"search: a number", search(oldest), oldest},
 		{"search: an early order's phone", search(phone), oldest}, {"search: four digits", search("0007"), "0007"},
 		{"search: a common name", search("birch"), "Birch"}, {"search: a name that nobody has", search("张无名"), "No orders"},
+		{"search: two common words that no name has both of", search("james olivia"), "No orders"},
+		{"search: a phone that nobody has", search("020 7946 0958"), "No orders"},
 		{"lab: the whole grid", "/lab?run=all", "duplicate"},
 	} {
+		if strings.HasPrefix(row[1], "/lab") && s.postgres > 0 {
+			continue // the lab is off there
+		}
 		err := timeRow(row[0], func() error {
 			page, err := agent.Get(r.ctx, row[1])
 			if err == nil && !strings.Contains(page.Words("main"), row[2]) {
@@ -65,10 +80,7 @@ func timePages(r *rig) error {
 		}
 	}
 	shop := t.instances[0]
-	if err := timeRow("stop and start", func() error { shop.Stop(syscall.SIGTERM); return shop.Start() }); err != nil {
-		return err
-	}
-	return weighFirstVisit(r)
+	return timeRow("stop and start", func() error { shop.Stop(syscall.SIGTERM); return shop.Start() })
 }
 
 func timeRow(name string, do func() error) error {

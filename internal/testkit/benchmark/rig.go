@@ -97,7 +97,7 @@ func (t *target) start(r *rig) error {
 	if err != nil {
 		return err
 	}
-	if t.million {
+	if t.million && t.postgres == 0 {
 		if err := r.copyMillion(t.data); err != nil {
 			return err
 		}
@@ -118,6 +118,11 @@ func (t *target) start(r *rig) error {
 	}
 	if t.db, err = sql.Open(driver, source); err != nil {
 		return err
+	}
+	if t.million && t.postgres > 0 {
+		if err := r.fillMillion(t, source); err != nil {
+			return err
+		}
 	}
 	if t.program != peerProgram {
 		var key string
