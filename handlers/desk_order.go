@@ -25,6 +25,9 @@ func (v *visit) drawDeskOrder(f failure) (err error) {
 	if file.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
+	if file.KeptGone, err = v.keptIsGone(file.Order); err != nil {
+		return err
+	}
 	holds, err := v.Desk.Holds(v.ctx, file.Order)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/assert"
@@ -152,7 +153,26 @@ func TestADuplicateDoesNotClaimThatACancelledOrderWasKept(t *testing.T) {
 	agent.Submit(keepOnly(agent, kept))
 	require.Contains(t, b.Get("/orders/"+dropped).Words(".lead"), "We kept order "+kept)
 	b.Post("/orders/" + kept + "/cancel")
-	assert.Regexp(t, "for it. The other order, "+kept+", no longer stands either.$", b.Get("/orders/"+dropped).Words(".lead"))
+	assert.Regexp(t, "for it. +The order that was kept in its place has since been cancelled.$", b.Get("/orders/"+dropped).Words(".lead"))
+}
+
+func TestAnotherDevicesDuplicateLearnsThatTheKeptOrderIsGone(t *testing.T) {
+	shop := shoptest.Start(t)
+	first, second, agent := shop.Browser(), shop.Browser(), shop.Staff("agent@example.com")
+	kept, form := first.Place(first.Fill("mug")), second.Fill("mug")
+	dropped := second.Place(form)
+	second.Submit(form)
+	shop.Check()
+	agent.Submit(keepOnly(agent, kept))
+	overview, err := shop.Desk.Overview(t.Context(), time.UTC)
+	require.NoError(t, err)
+	assert.EqualValues(t, 1, overview.Stopped, "the duplicate's own retry is not a second purchase")
+
+	first.Post("/orders/" + kept + "/cancel")
+	words := second.Submit(form).Words("main")
+	assert.Contains(t, words, "has since been cancelled")
+	assert.NotContains(t, words, "Another order stands")
+	assert.Contains(t, agent.Get("/desk/orders/"+dropped).Words(".actions"), "has since been cancelled")
 }
 
 func TestAShopperCanKeepAParcelThatWasDueBack(t *testing.T) {

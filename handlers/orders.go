@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 
@@ -59,17 +60,28 @@ func (v *visit) drawOrder(status int, page views.OrderDetails) (err error) {
 	if page.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
-	if page.DuplicateOf != 0 {
-		kept, err := v.successorOf(page.ID)
-		if err != nil {
+	if page.KeptGone, err = v.keptIsGone(page.Order); err != nil {
+		return err
+	}
+	if page.DuplicateOf != 0 && !page.KeptGone {
+		if kept, err := v.successorOf(page.ID); err != nil {
 			return err
-		} else if kept.ID != page.ID {
-			page.Kept = kept
+		} else if kept.Standing() {
+			page.Kept = kept.ID
 		}
 	}
 	v.view.Here = views.OrderPath(page.ID)
 	v.see(page.ID)
 	return v.render(status, views.Order(v.view, page))
+}
+
+// keptIsGone reports whether the order is a duplicate in whose place no order stands any more, whoever's that was.
+func (v *visit) keptIsGone(order models.Order) (gone bool, err error) {
+	for next := order.DuplicateOf; next != 0 && err == nil; next = cmp.Or(order.ReplacedBy, order.DuplicateOf) {
+		order, err = v.Store.Order(v.ctx, next)
+		gone = !order.Standing()
+	}
+	return gone, err
 }
 
 func confirmCancelling(v *visit) error {

@@ -10,13 +10,16 @@ import (
 // reasons says in sentences why a case's orders were joined. Of several pairs, each may have only some of the reasons.
 func (l *Locale) reasons(r desk.Reasons, several bool) string {
 	var sentences []string
-	if shared := r &^ desk.LinkedByHand; shared != 0 && several {
+	if shared := r &^ (desk.LinkedByHand | desk.Inherited); shared != 0 && several {
 		sentences = append(sentences, l.T("case.several", l.evidence(shared)))
 	} else if shared != 0 {
 		sentences = append(sentences, l.T("case.reason", l.evidence(shared)))
 	}
 	if r&desk.LinkedByHand != 0 {
 		sentences = append(sentences, l.T("case.by-hand"))
+	}
+	if r&desk.Inherited != 0 {
+		sentences = append(sentences, l.T("case.inherited"))
 	}
 	return strings.Join(sentences, " ")
 }
@@ -29,7 +32,7 @@ func (l *Locale) evidence(r desk.Reasons) string {
 		key string
 	}{
 		{desk.SameCustomer, "customer"}, {desk.SamePhone, "phone"}, {desk.SameName, "name"}, {desk.SimilarName, "similar-name"},
-		{desk.SameAddress, "address"}, {desk.SimilarAddress, "similar-address"}, {desk.LinkedByHand, "by-hand"},
+		{desk.SameAddress, "address"}, {desk.SimilarAddress, "similar-address"}, {desk.LinkedByHand, "by-hand"}, {desk.Inherited, "inherited"},
 	} {
 		if r&reason.Reasons != 0 {
 			phrases = append(phrases, l.T("evidence."+reason.key))

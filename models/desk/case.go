@@ -61,7 +61,7 @@ const (
 type Case struct {
 	ID         models.CaseID
 	OpenedAt   models.Time
-	Reasons    Reasons // of all its matches together
+	Reasons    Reasons // of its open matches together, or of the last that were
 	Held       bool    // false while the shopper has confirmed every repeat in it
 	AllShipped bool
 	ChangedBy  models.Actor

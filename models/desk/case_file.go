@@ -160,6 +160,9 @@ func (f CaseFile) Sightings() []Sighting {
 // Suggested returns the orders to tick when the page opens. It returns none unless the choice is clear,
 // which it is if they are all the very same order, or if the shopper has confirmed each.
 func (f CaseFile) Suggested() (ids []models.OrderID) {
+	if f.Total > CasePageSize { // the order to keep may be on another page
+		return nil
+	}
 	same, confirmed, anyKept := true, true, false
 	for _, o := range f.Orders {
 		wanted := slices.ContainsFunc(f.Matches, func(m Match) bool { return m.Deliberate && m.waitsFor(o.ID) })

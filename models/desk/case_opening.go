@@ -27,7 +27,7 @@ func (d *Desk) Link(ctx context.Context, a, b models.OrderID, by models.Actor) (
 		}
 		var m Match
 		ofBoth := tx.Where("later = ? AND earlier = ?", p.later, p.earlier).Session(&gorm.Session{})
-		if err := ofBoth.Find(&m).Error; err != nil || m.LaterWaits && m.EarlierWaits && !m.Deliberate {
+		if err := ofBoth.Find(&m).Error; err != nil || m.LaterWaits && m.EarlierWaits && !m.Deliberate && m.Reasons&LinkedByHand != 0 {
 			id = m.CaseID
 			return err
 		}
@@ -76,7 +76,12 @@ func (c *cluster) join(other *cluster) *cluster {
 // openCases stores each pair as a match, in the open case of either of its orders or else in a new one.
 // So five copies are one case.
 func openCases(tx *gorm.DB, pairs []pair, by models.Actor, now models.Time) error {
-	clusters, err := clusterPairs(tx, pairs)
+	const rows = 256
+	replace, leave := clause.OnConflict{UpdateAll: true}, clause.OnConflict{DoNothing: true}
+	clusters, closed, err := clusterPairs(tx, pairs)
+	if err == nil && len(closed) > 0 {
+		err = tx.Clauses(leave).CreateInBatches(closed, rows).Error
+	}
 	if err != nil || len(clusters) == 0 {
 		return err
 	}
@@ -103,27 +108,26 @@ func openCases(tx *gorm.DB, pairs []pair, by models.Actor, now models.Time) erro
 		cases = append(cases, c)
 	}
 	// An agent may have linked two orders before the checker came to them. The agent's match then stays.
-	replace, leave := clause.OnConflict{UpdateAll: true}, clause.OnConflict{DoNothing: true}
 	onKnownMatch := replace
 	if by == models.ByChecker {
-		onKnownMatch = leave
+		onKnownMatch.Where.Exprs = []clause.Expression{gorm.Expr("matches.reasons = ?", Inherited)}
 	}
-	const rows = 256
 	return cmp.Or(tx.Clauses(replace).CreateInBatches(cases, rows).Error,
 		tx.Clauses(onKnownMatch).CreateInBatches(matches, rows).Error, tx.Clauses(leave).CreateInBatches(members, rows).Error)
 }
 
-func clusterPairs(tx *gorm.DB, pairs []pair) ([]*cluster, error) {
+// clusterPairs also returns the matches of two orders that were both kept. Those are in no case, but they
+// keep a chain of copies connected for withdraw.
+func clusterPairs(tx *gorm.DB, pairs []pair) (all []*cluster, closed []Match, err error) {
 	ids := pairedOrders(pairs)
 	kept, err := keptBefore(tx, ids)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	known, err := matchesOf(tx, ids)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var all []*cluster
 	byOrder, byCase := map[models.OrderID]*cluster{}, map[models.CaseID]*cluster{}
 	for _, m := range slices.DeleteFunc(known, func(m Match) bool { return !m.Open() }) {
 		if byCase[m.CaseID] == nil {
@@ -148,9 +152,11 @@ func clusterPairs(tx *gorm.DB, pairs []pair) ([]*cluster, error) {
 		if m.Open() {
 			joined := clusterOf(p.earlier).join(clusterOf(p.later))
 			joined.matches = append(joined.matches, m)
+		} else {
+			closed = append(closed, m)
 		}
 	}
-	return slices.DeleteFunc(all, func(c *cluster) bool { return c.into != nil || c.matches == nil }), nil
+	return slices.DeleteFunc(all, func(c *cluster) bool { return c.into != nil || c.matches == nil }), closed, nil
 }
 
 // merge moves the other cases into the oldest, and closes them. The caller stores the one that it returns.

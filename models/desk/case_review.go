@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"slices"
 
 	"gorm.io/gorm"
@@ -77,7 +78,9 @@ func pairsAmong(tx *gorm.DB, orders []models.Order) (pairs []pair, err error) {
 	for i, later := range orders {
 		for _, earlier := range orders[max(0, i-lookBack):i] {
 			sameCustomer := whose.same(earlier, later)
-			p := pair{earlier.ID, later.ID, suspicion(earlier, later, sameCustomer), sameCustomer && later.RepeatOf >= earlier.ID}
+			// A shopper who confirmed a repeat of one order has also confirmed it for that order's own earlier copies.
+			confirmed := later.RepeatOf == earlier.ID || later.RepeatOf > earlier.ID && later.Fingerprint == earlier.Fingerprint
+			p := pair{earlier.ID, later.ID, suspicion(earlier, later, sameCustomer), sameCustomer && confirmed}
 			settled := p.deliberate && earlier.Status == models.StatusShipped && later.Status == models.StatusShipped
 			if p.reasons != 0 && !settled && !slices.ContainsFunc(known, func(m Match) bool { return m.joins(p.earlier, p.later) }) {
 				pairs = append(pairs, p)
@@ -95,14 +98,21 @@ func updateCases(tx *gorm.DB, of []models.OrderID, otherwise Verdict, by models.
 		return err
 	}
 	for _, c := range cases {
-		var has struct{ Open, Held, Unshipped bool }
-		err := tx.Raw("SELECT EXISTS (?) AS open, EXISTS (?) AS held, EXISTS (?) AS unshipped", openMatches(tx, c.ID),
-			openMatches(tx, c.ID).Where("NOT deliberate"), openMatches(tx, c.ID).Where("EXISTS (?)", unshipped(tx))).Scan(&has).Error
+		var reasons []Reasons
+		var has struct{ Held, Unshipped bool }
+		err := cmp.Or(openMatches(tx, c.ID).Distinct().Pluck("reasons", &reasons).Error,
+			tx.Raw("SELECT EXISTS (?) AS held, EXISTS (?) AS unshipped",
+				openMatches(tx, c.ID).Where("NOT deliberate"), openMatches(tx, c.ID).Where("EXISTS (?)", unshipped(tx))).Scan(&has).Error)
 		if err != nil {
 			return err
 		}
 		c.Held, c.AllShipped, c.ChangedBy = has.Held, !has.Unshipped, by
-		if !has.Open {
+		if len(reasons) > 0 {
+			c.Reasons = 0
+			for _, r := range reasons {
+				c.Reasons |= r
+			}
+		} else {
 			if c.Verdict, err = verdictOf(tx, c.ID, otherwise); err != nil {
 				return err
 			}

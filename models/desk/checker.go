@@ -23,6 +23,9 @@ func (d *Desk) Check(ctx context.Context) error {
 	if err := d.refile(ctx); err != nil {
 		return err
 	}
+	if err := d.matchInherited(ctx); err != nil {
+		return err
+	}
 	for ctx.Err() == nil {
 		var r round
 		if err := d.store.DB.Read(ctx, "checking new orders", r.prepare); err != nil || r.last == r.after {

@@ -8,6 +8,7 @@ package desk
 
 import (
 	"context"
+	"sync/atomic"
 
 	"gorm.io/gorm"
 
@@ -18,6 +19,8 @@ import (
 type Desk struct {
 	store   *models.Store
 	counted counter
+
+	inheritedMatched atomic.Bool
 }
 
 // New returns the desk for a store's orders.

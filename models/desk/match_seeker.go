@@ -20,8 +20,8 @@ const (
 
 // seeker is one order's walk back through the orders that share one of its slots, newest first.
 //
-// It stops at the first firm suspect. That is enough, since the suspect has made the same walk, and
-// cases join chains of pairs: n copies make n pairs, not n².
+// It stops at the first firm suspect with its own name or customer. That is enough, since the suspect
+// has made the same walk, and cases join chains of pairs: n copies make n pairs, not n².
 type seeker struct {
 	order      *entry
 	slot       matchindex.Slot
@@ -63,7 +63,7 @@ func (s *seeker) look(r *matchindex.Record, order *entry) {
 		s.otherNames |= 1 << (r.Signature.Name % 59)
 	}
 	s.looks++
-	s.done = firm || s.looks == maxLooks || s.inCrowd()
+	s.done = firm && (s.kind == matchindex.Customer || s.order.nameKey == order.nameKey) || s.looks == maxLooks || s.inCrowd()
 }
 
 func (s *seeker) inCrowd() bool { return bits.OnesCount64(s.otherNames) >= crowdSize }

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"math"
 	"strings"
 	"time"
 
@@ -82,8 +83,27 @@ func (o *Overview) readNotes(q *gorm.DB, noted notes) error {
 	if _, err := noted.addSequels(q); err != nil {
 		return err
 	}
+	if err := noted.addDuplicates(q); err != nil {
+		return err
+	}
 	_, difference, err := changesBy(q, noted.sorted())
 	o.add(difference.rows())
+	return err
+}
+
+// addDuplicates takes back the repeats of the orders that readDuplicates counts, so that none counts twice.
+// It is never stored, for a shopper may yet keep such an order.
+func (n notes) addDuplicates(q *gorm.DB) error {
+	lowest := PurchaseID(math.MaxInt64)
+	for id := range n {
+		lowest = min(lowest, id)
+	}
+	var ids []PurchaseID
+	err := q.Model(&models.Order{}).Where("duplicate_of <> 0 AND (id + 0 >= ? OR EXISTS (SELECT 1 FROM purchases WHERE purchases.id = orders.id))", lowest).
+		Pluck("id", &ids).Error
+	for _, id := range ids {
+		n.add(Purchase{ID: id, Facts: Replaced})
+	}
 	return err
 }
 

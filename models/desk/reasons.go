@@ -1,6 +1,6 @@
 package desk
 
-// Reasons is a set of grounds for suspicion. All but LinkedByHand also mean a shared product.
+// Reasons is a set of grounds for suspicion. All but LinkedByHand and Inherited also mean a shared product.
 type Reasons int
 
 // The reasons. Cases store these values. Between two orders, a name or an address is either the same,
@@ -13,6 +13,7 @@ const (
 	SameName
 	SimilarName
 	SimilarAddress
+	Inherited // both were in a case of format 3, which did not record its pairs
 )
 
 // suffice reports whether the reasons make two orders suspects. It takes two pieces of evidence,

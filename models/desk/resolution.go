@@ -136,6 +136,7 @@ func (r Resolution) checkSightings(q *gorm.DB) error {
 }
 
 // originalsOf gives each copy the kept order that it is most like. Its own customer's comes before any other.
+// The two must be suspects themselves, or linked by hand: being in one case is not enough.
 func (p Plan) originalsOf(q *gorm.DB, copies []models.Order) (found []Copy, err error) {
 	all := slices.Clone(copies)
 	for _, kept := range p.Kept {
@@ -146,10 +147,10 @@ func (p Plan) originalsOf(q *gorm.DB, copies []models.Order) (found []Copy, err 
 		return nil, err
 	}
 	for _, order := range copies {
-		best, bestScore, connected := models.OrderID(0), 0, p.connectedTo(order.ID, idsOf(copies))
+		best, bestScore := models.OrderID(0), 0
 		for _, kept := range p.Kept {
 			score := 2 * suspicion(kept.Order, order, whose.same(kept.Order, order)).weight()
-			if slices.Contains(connected, kept.ID) {
+			if slices.ContainsFunc(p.matches, func(m Match) bool { return m.joins(order.ID, kept.ID) && m.Reasons != Inherited }) {
 				score++
 			}
 			if score > bestScore {
@@ -172,24 +173,6 @@ func (r Reasons) weight() (weight int) {
 		}
 	}
 	return weight
-}
-
-// connectedTo returns the orders that matches lead to from this one, directly or through other copies.
-func (p Plan) connectedTo(id models.OrderID, through []models.OrderID) []models.OrderID {
-	reached := []models.OrderID{id}
-	for i := 0; i < len(reached); i++ {
-		if !slices.Contains(through, reached[i]) {
-			continue
-		}
-		for _, m := range p.matches {
-			for _, other := range []models.OrderID{m.Earlier, m.Later} {
-				if m.Open() && m.joins(reached[i], other) && !slices.Contains(reached, other) {
-					reached = append(reached, other)
-				}
-			}
-		}
-	}
-	return reached
 }
 
 // keep ends the wait of orders for good.

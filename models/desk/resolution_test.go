@@ -140,3 +140,71 @@ func TestAnOrderIsNeverDroppedAsTheCopyOfAStranger(t *testing.T) {
 		assert.Equal(t, []string{"0", "1", "0", "5", "0"}, s.Strings("SELECT duplicate_of FROM orders ORDER BY id"))
 	})
 }
+
+func TestBeingInOneCaseDoesNotMakeAnOrderACopy(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		for _, b := range []buyer{{N: 1, Phone: "a"}, {N: 2, Phone: "a", Address: "7 Shared Lane"}, {N: 3, Address: "7 Shared Lane"}} {
+			s.Place(b)
+		}
+		s.Check()
+		assert.ErrorIs(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
+		_, err := s.Desk.Link(t.Context(), 1, 3, "agent")
+		require.NoError(t, err)
+		assert.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)))
+	})
+}
+
+func TestNoOrderIsTickedInACaseOfSeveralPages(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		s.Crowd(0, 13, buyer{Phone: "one", Address: "7 Shared Lane"})
+		s.Check()
+		assert.Empty(t, page(t, s, 1, 1).Suggested())
+	})
+}
+
+func TestAnotherPersonsOrderInBetweenHidesNoSuspect(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		for n, b := range []buyer{{Name: "John Carter"}, {Name: "Mary Holt", Address: "77 Station Road"}, {Name: "Jon Carter", Address: "77 Station Road"}} {
+			b.N, b.Phone = n, "one"
+			s.Place(b)
+		}
+		s.Check()
+		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
+		assert.Equal(t, []models.OrderID{1, 3}, held(t, s))
+		assert.Equal(t, desk.SamePhone|desk.SimilarName, page(t, s, 1, 0).Reasons, "and no longer the address")
+	})
+}
+
+func TestACopyStaysHeldWhileAnyKeptOriginalStands(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		s.Crowd(0, 3, buyer{Phone: "one"})
+		s.Check()
+		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2, 3)))
+		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
+		s.Place(buyer{N: 4, Phone: "one"})
+		s.Check()
+		require.NoError(t, s.Steps.Cancel(t.Context(), 3, models.ByShopper, ""))
+		assert.Equal(t, []models.OrderID{4}, held(t, s))
+	})
+}
+
+func TestAnInheritedCaseGetsItsTruePairs(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		for n, b := range []buyer{{Name: "Ann Lee", Phone: "one"}, {Name: "Ann Lee", Phone: "one"}, {Name: "Bob Marsh"}, {Name: "Ann Lee", Phone: "one"}} {
+			b.N, b.Address = n, "20 Market Street"
+			s.Place(b)
+		}
+		s.Check()
+		// This is how the migration leaves a case that the address alone had opened.
+		s.Exec("DELETE FROM matches")
+		s.Exec("INSERT INTO case_orders VALUES (1, 3, FALSE)")
+		s.Exec("INSERT INTO matches SELECT id, id - 1, 1, ?, FALSE, TRUE, TRUE FROM orders WHERE id > 1", desk.Inherited)
+		for range 2 {
+			storetest.Open(t, s.Options).Check()
+		}
+		assert.Equal(t, []string{"1 2", "2 4"}, s.Strings("SELECT earlier || ' ' || later FROM matches WHERE reasons <> ? ORDER BY later", desk.Inherited))
+		assert.Len(t, held(t, s), 4)
+		assert.ErrorIs(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
+		assert.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 3)))
+	})
+}

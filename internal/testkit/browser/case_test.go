@@ -15,10 +15,10 @@ func TestEnterOnAKeepBoxSendsNothing(t *testing.T) {
 	shop, b := start(t, localDemo)
 	atDesk(views.CasePath(1), "mug", "mug")(scene{tab: b, shop: shop})
 	b.age(time.Second)
-	b.run("window.sent = []; addEventListener('submit', event => { sent.push(event.submitter?.name); event.preventDefault() }, true)")
-	b.run("document.querySelector('[name=keep]').focus()")
-	b.typeKeys(enterKey)
-	b.click("[name=distinct]")
-	b.until("sent.includes('distinct')")
-	assert.Equal(t, []string{"distinct"}, eval[[]string](b, "sent"))
+	b.run("document.querySelectorAll('[name=keep]').forEach(box => { box.checked = true; box.focus() })")
+	b.typeKeys(enterKey) // with every box ticked, a submission would keep both orders
+	b.run("document.querySelector('[name=keep]').checked = false")
+	b.press(".actions button")
+	b.see("[name=confirm]")
+	assert.Zero(t, shop.Int("SELECT count(*) FROM order_events"))
 }

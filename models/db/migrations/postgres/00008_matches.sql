@@ -11,14 +11,15 @@ CREATE TABLE matches (
     PRIMARY KEY (later, earlier)
 );
 
--- A case of format 3 knew only its orders, so each is matched with the one before it, for the case's reasons.
+-- A case of format 3 knew only its orders, so each is matched with the one before it. The case's reasons are that
+-- match's only if there were two orders. Otherwise it is marked as inherited (128); see models/desk/case_inherited.go.
 -- An order that an agent had kept does not wait again, unless the case was linked by hand.
 INSERT INTO matches
-SELECT later, earlier, case_id, reasons, NOT held,
+SELECT later, earlier, case_id, CASE WHEN size = 2 THEN reasons ELSE 128 END, NOT held,
     verdict = '' AND (reasons & 8 <> 0 OR NOT EXISTS (SELECT 1 FROM order_events WHERE order_id = later AND action = 'kept')),
     verdict = '' AND (reasons & 8 <> 0 OR NOT EXISTS (SELECT 1 FROM order_events WHERE order_id = earlier AND action = 'kept'))
 FROM (
-    SELECT order_id AS later, lag(order_id) OVER (PARTITION BY case_id ORDER BY order_id) AS earlier, case_id, reasons, held, verdict
+    SELECT order_id AS later, lag(order_id) OVER (PARTITION BY case_id ORDER BY order_id) AS earlier, case_id, size, reasons, held, verdict
     FROM case_orders JOIN cases ON cases.id = case_id JOIN orders ON orders.id = order_id
     WHERE verdict <> '' OR status IN ('placed', 'shipped') AND duplicate_of = 0
 ) AS members
