@@ -57,7 +57,7 @@ func timePagesOn(r *rig, database string, s setup) error {
 	fmt.Printf("\n| On %s | Median ms of 9 | Longest ms |\n|---|--:|--:|\n", database)
 	for _, row := range [][3]string{
 		{"desk: overview and queue", "/desk", "Case 1"}, {"desk: the huge case", "/desk/cases/1", "only those on this page"},
-		{"desk: orders to ship", "/desk/orders?list=ship", "Older"}, {"desk: orders due back", "/desk/orders?list=return", "No orders"},
+		{"desk: orders to ship", "/desk/orders?list=ship", "Newer"}, {"desk: orders due back", "/desk/orders?list=return", "No orders"},
 		{"desk: one order", "/desk/orders/" + oldest, "History"}, {"search: a number", search(oldest), oldest},
 		{"search: an early order's phone", search(phone), oldest}, {"search: four digits", search("0007"), "0007"},
 		{"search: a common name", search("birch"), "Birch"}, {"search: a name that nobody has", search("张无名"), "No orders"},
