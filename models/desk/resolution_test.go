@@ -208,3 +208,17 @@ func TestAnInheritedCaseGetsItsTruePairs(t *testing.T) {
 		assert.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 3)))
 	})
 }
+
+func TestARepeatIsNotConfirmedForAnOrderThatTheShopperWasNotAskedAbout(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store) {
+		s.Place(buyer{N: 1, Shopper: "me"})
+		second, third := buyer{N: 2, Shopper: "me"}.Draft(), buyer{N: 3, Shopper: "me"}.Draft()
+		second.Fingerprint, third.Fingerprint, third.RepeatOf = 7, 7, 2
+		s.Decide(second)
+		s.Decide(third)
+		s.Check()
+		require.Equal(t, 2, s.Int("SELECT repeat_of FROM orders WHERE id = 3"))
+		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
+		assert.Equal(t, []models.OrderID{1, 3}, held(t, s))
+	})
+}
