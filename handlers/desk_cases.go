@@ -52,14 +52,14 @@ func resolveCase(v *visit) error {
 	if v.form.Has("change") {
 		return v.drawCase(http.StatusOK, views.CasePage{Ticked: resolution.Keep})
 	}
-	plan, err := v.Desk.Plan(v.ctx, resolution)
-	if err == nil && len(plan.Copies) > 0 && !v.form.Has("confirm") {
-		return v.confirmResolution(resolution, plan)
+	if !v.form.Has("confirm") {
+		if plan, err := v.Desk.Plan(v.ctx, resolution); err != nil {
+			return v.refuseResolution(err)
+		} else if len(plan.Copies) > 0 {
+			return v.confirmResolution(resolution, plan)
+		}
 	}
-	if err == nil {
-		err = v.Desk.Resolve(v.ctx, resolution)
-	}
-	if err != nil {
+	if err := v.Desk.Resolve(v.ctx, resolution); err != nil {
 		return v.refuseResolution(err)
 	}
 	return v.redirect(views.CasePath(caseID(v.c)))

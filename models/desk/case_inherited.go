@@ -12,7 +12,7 @@ import (
 
 // matchInherited finds the true pairs in the open cases of format 3, which recorded only their orders.
 // The migration chained those with Inherited matches, and they go on holding the orders for an agent.
-// It runs once after each start, and changes nothing the second time.
+// It runs once after each start, and adds no match the second time.
 func (d *Desk) matchInherited(ctx context.Context) error {
 	if d.inheritedMatched.Load() {
 		return nil

@@ -20,9 +20,9 @@ func (d *Desk) Link(ctx context.Context, a, b models.OrderID, by models.Actor) (
 	p := pair{earlier: min(a, b), later: max(a, b), reasons: LinkedByHand}
 	both := []models.OrderID{a, b}
 	err = d.store.DB.Write(ctx, "linking two orders", func(tx *gorm.DB) error {
-		if stand, err := standingOrders(tx, both); err != nil {
+		if stand, err := allStand(tx, both); err != nil {
 			return err
-		} else if len(stand) != 2 {
+		} else if !stand {
 			return ErrCannotLink
 		}
 		var m Match

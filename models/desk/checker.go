@@ -100,9 +100,8 @@ func (r *round) prepare(q *gorm.DB) (err error) {
 // stale reports whether a paired order was cancelled during the search. Its place in the chain of
 // pairs may then belong to an older order.
 func (r *round) stale(tx *gorm.DB) (bool, error) {
-	ids := pairedOrders(r.pairs)
-	stand, err := standingOrders(tx, ids)
-	return len(stand) < len(ids), err
+	stand, err := allStand(tx, pairedOrders(r.pairs))
+	return !stand, err
 }
 
 func (r *round) store(tx *gorm.DB, now models.Time) error {

@@ -25,17 +25,14 @@ func pairedOrders(pairs []pair) []models.OrderID {
 	return slices.Compact(ids)
 }
 
-// standingOrders returns those of the orders that stand, with the time of each.
-func standingOrders(q *gorm.DB, ids []models.OrderID) (map[models.OrderID]models.Time, error) {
-	placedAt := make(map[models.OrderID]models.Time, len(ids))
+// allStand reports whether the IDs are those of as many different orders, and each of them stands.
+func allStand(q *gorm.DB, ids []models.OrderID) (bool, error) {
 	for some := range slices.Chunk(ids, idsAtOnce) {
-		var orders []models.Receipt
-		if err := q.Model(&models.Order{}).Select("id", "placed_at").Where(models.Standing).Find(&orders, "id IN ?", some).Error; err != nil {
-			return nil, err
-		}
-		for _, order := range orders {
-			placedAt[order.ID] = order.PlacedAt
+		var standing int64
+		err := q.Model(&models.Order{}).Where(models.Standing).Where("id IN ?", some).Count(&standing).Error
+		if err != nil || int(standing) < len(some) {
+			return false, err
 		}
 	}
-	return placedAt, nil
+	return true, nil
 }
