@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"log/slog"
 	"net"
 	"net/http"
@@ -22,13 +23,17 @@ const (
 
 // middleware lists the steps that every request passes before its handler, in order.
 func (s *server) middleware() []echo.MiddlewareFunc {
-	chain := []echo.MiddlewareFunc{s.accessLog, middleware.RecoverWithConfig(middleware.RecoverConfig{
+	var chain []echo.MiddlewareFunc
+	if s.Log.Enabled(context.Background(), slog.LevelDebug) {
+		chain = append(chain, s.accessLog)
+	}
+	chain = append(chain, middleware.RecoverWithConfig(middleware.RecoverConfig{
 		DisableStackAll: true,
 		LogErrorFunc: func(_ echo.Context, err error, stack []byte) error {
 			s.Log.Error("a handler panicked", "stack", string(stack))
 			return err
 		},
-	}), s.checkRequest()}
+	}), s.checkRequest())
 	if s.RateLimit > 0 {
 		chain = append(chain, s.limitRate())
 	}
@@ -39,9 +44,6 @@ func (s *server) middleware() []echo.MiddlewareFunc {
 // may hold a search for a name or a phone number.
 func (s *server) accessLog(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if !s.Log.Enabled(c.Request().Context(), slog.LevelDebug) {
-			return next(c)
-		}
 		start := time.Now()
 		if err := next(c); err != nil {
 			c.Error(err)
