@@ -16,7 +16,7 @@ type search struct {
 	q       *gorm.DB
 	slots   map[matchindex.Slot]candidates
 	seekers []seeker
-	sought  *matchindex.Sieve
+	sought  matchindex.Sieve
 	guests  map[models.ShopperID][]models.ShopperID // the shoppers of each account
 }
 
@@ -35,7 +35,7 @@ func findPairs(q *gorm.DB, entries []*entry, after models.OrderID) ([]pair, erro
 	}
 	s := search{
 		q: q, slots: make(map[matchindex.Slot]candidates, slots), seekers: make([]seeker, 0, slots),
-		sought: new(matchindex.Sieve), guests: map[models.ShopperID][]models.ShopperID{},
+		sought: matchindex.NewSieve(slots), guests: map[models.ShopperID][]models.ShopperID{},
 	}
 	var fresh []*entry
 	oldest := models.Time(math.MaxInt64)

@@ -23,14 +23,20 @@ func SlotOf(key Key, product Product) Slot {
 
 // Sieve is a Bloom filter: a set of slots that may hold a few more than were added. It is small enough
 // to stay in the processor's cache, so a scan can turn nearly every slot away without a look-up in a map.
-type Sieve [1 << 15]uint64
+type Sieve []uint64
+
+// NewSieve returns an empty set with 32 bits for each slot that it is to hold.
+func NewSieve(slots int) Sieve { return make(Sieve, 1+slots/2) }
 
 // Add puts a slot into the set.
-func (s *Sieve) Add(slot Slot) { s[slot>>49] |= slot.bits() }
+func (s Sieve) Add(slot Slot) { *s.word(slot) |= slot.bits() }
 
-func (s *Sieve) mayHold(slot Slot) bool { return s[slot>>49]&slot.bits() == slot.bits() }
+func (s Sieve) mayHold(slot Slot) bool { return *s.word(slot)&slot.bits() == slot.bits() }
 
-func (s Slot) bits() uint64 { return 1<<(s>>43&63) | 1<<(s>>37&63) | 1<<(s>>31&63) }
+// word scales the slot's top half to the length of the sieve, which is faster than dividing.
+func (s Sieve) word(slot Slot) *uint64 { return &s[uint64(slot>>32)*uint64(len(s))>>32] }
+
+func (s Slot) bits() uint64 { return 1<<(s>>38&63) | 1<<(s>>32&63) | 1<<(s>>26&63) }
 
 // Hit is a filed order that has a slot which is sought.
 type Hit struct {
@@ -40,7 +46,7 @@ type Hit struct {
 
 // Scan reads the pages before the given one, newest first, until they are older than since. For each
 // few pages it calls found with the orders that have a slot which passes the sieve and which wanted accepts.
-func Scan(q *gorm.DB, before int64, since models.Time, sought *Sieve, wanted func(Slot) bool, found func([]Hit) error) error {
+func Scan(q *gorm.DB, before int64, since models.Time, sought Sieve, wanted func(Slot) bool, found func([]Hit) error) error {
 	var hits []Hit
 	for recent := true; recent; {
 		var newestAt models.Time
@@ -65,7 +71,7 @@ func Scan(q *gorm.DB, before int64, since models.Time, sought *Sieve, wanted fun
 	return nil
 }
 
-func appendHits(hits []Hit, page []byte, first models.OrderID, sought *Sieve, wanted func(Slot) bool) []Hit {
+func appendHits(hits []Hit, page []byte, first models.OrderID, sought Sieve, wanted func(Slot) bool) []Hit {
 	for len(page) > 0 {
 		products, record, rest := cutLast(page)
 		for ; len(products) > 0; products = products[4:] {
