@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"os"
-	"runtime/debug"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -33,9 +31,7 @@ func (s *Serve) Run(ctx context.Context, flags *DataFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	if os.Getenv("GOGC") == "" { // the live heap is small, so Go's default would collect many times a second under load
-		debug.SetGCPercent(300)
-	}
+	tuneRuntime()
 
 	// Both ports are taken first, so that a busy one leaves no new database behind.
 	listener, err := app.Listen("--addr", s.Addr)
