@@ -50,8 +50,16 @@ linters:
           allow: [oneorder/models/db]
           deny:
             - { pkg: oneorder/models, desc: the rest of models builds on db }
+        once-alone:
+          files: ["**/once/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, gorm.io/gorm$, oneorder/internal/batch$, oneorder/internal/keyheader$, oneorder/internal/sign$]
+        helpers-of-once:
+          files: ["**/internal/batch/*.go", "**/internal/keyheader/*.go", "**/internal/sign/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
         echo-in-handlers:
-          files: [$all, "!$test", "!**/handlers/**", "!**/internal/testkit/benchmark/**", "!**/once/**"]
+          files: [$all, "!$test", "!**/handlers/**", "!**/internal/testkit/benchmark/**", "!**/once/onceecho/**"]
           deny:
             - { pkg: github.com/labstack/echo, desc: only handlers/ knows the web framework }
         testkit-in-tests:

@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
 
 	"oneorder/internal/checkout"
 	"oneorder/internal/input"
+	"oneorder/internal/keyheader"
 	"oneorder/models"
 )
 
@@ -26,9 +24,9 @@ type orderRequest struct {
 }
 
 func (s *server) apiPlaceOrder(c echo.Context, customer models.Customer) error {
-	key, ok := idempotencyKey(c.Request().Header["Idempotency-Key"])
+	key, ok := idempotencyKey(c.Request().Header[keyheader.Name])
 	if !ok {
-		return answerProblem(c, http.StatusBadRequest, problem{Code: "malformed", Detail: apiLocale(c).T("api.bad-key", maxKey)})
+		return answerProblem(c, http.StatusBadRequest, problem{Code: "malformed", Detail: apiLocale(c).T("api.bad-key", keyheader.MaxLength)})
 	}
 	var body orderRequest
 	if refused, err := readJSON(c, &body, false); refused || err != nil {
@@ -60,7 +58,7 @@ func (s *server) apiPlaceOrder(c echo.Context, customer models.Customer) error {
 	header := c.Response().Header()
 	header["Location"] = []string{s.Base + "/api/v1/orders/" + receipt.Number}
 	if result.Outcome == models.Replayed {
-		header["Idempotent-Replayed"] = []string{"true"}
+		header[keyheader.Replayed] = []string{"true"}
 	}
 	return answerJSON(c, http.StatusCreated, &receipt)
 }
@@ -86,21 +84,11 @@ func answerRefusal(c echo.Context, s checkout.Submission, r checkout.Result) err
 	return answerInvalid(c, r.Problems...)
 }
 
-const maxKey = 255
-
-// idempotencyKey reads the header quoted, as the IETF draft has it, or bare, as Stripe's clients send
-// it. Without the header it makes up a new key. A resend of such a call is then not known as a
-// repeat, and is stopped only because it looks like a recent order.
+// idempotencyKey makes up a new key for a call without the header. A resend of such a call is then
+// not known as a repeat, and is stopped only because it looks like a recent order.
 func idempotencyKey(values []string) (string, bool) {
 	if len(values) == 0 {
 		return models.NewRequestID(), true
 	}
-	key := values[0]
-	if slices.ContainsFunc(values, func(other string) bool { return other != key }) {
-		return "", false
-	}
-	if strings.HasPrefix(key, `"`) && utf8.ValidString(key) {
-		key, _ = strconv.Unquote(key) // A broken key becomes empty, and is refused below.
-	}
-	return key, key != "" && input.Readable(key) && utf8.RuneCountInString(key) <= maxKey
+	return keyheader.Parse(values)
 }

@@ -18,7 +18,7 @@ import (
 )
 
 type config struct {
-	Suites   []string       `arg:"" optional:"" default:"core" enum:"core,wide,schemes,desk,soak" help:"Any of ${enum}."`
+	Suites   []string       `arg:"" optional:"" default:"core,once" enum:"core,once,wide,schemes,desk,soak" help:"Any of ${enum}."`
 	Rounds   int            `default:"3" help:"Each figure is the median of this many."`
 	Duration time.Duration  `default:"6s" help:"Of one trial."`
 	Soak     time.Duration  `default:"5m" help:"Of one trial of the suite soak."`
@@ -47,6 +47,8 @@ func (c config) run(ctx context.Context) (err error) {
 		switch suite {
 		case "core":
 			err = c.compare(r, coreTrials())
+		case "once":
+			err = c.compare(r, onceTrials())
 		case "wide":
 			err = c.compare(r, wideTrials())
 		case "schemes":
@@ -90,7 +92,7 @@ func (c config) compare(r *rig, trials []trial) error {
 			median(all, func(f figures) float64 { return f.p99 }), median(all, func(f figures) float64 { return f.cpu }),
 			median(all, func(f figures) float64 { return f.peak }))
 	}
-	if c.Chart != "" && rounds[peerNew] != nil {
+	if c.Chart != "" && rounds[peerNew] != nil && rounds[shopNew] != nil {
 		return drawChart(c.Chart, rate)
 	}
 	return nil

@@ -34,8 +34,11 @@ const (
 	shopProgram    program = "oneorder"
 	pureGoProgram  program = "oneorder CGO_ENABLED=0"
 	peerProgram    program = "./peer"
+	onceProgram    program = "./oncehost"
 	ceilingProgram program = "./ceiling"
 )
+
+func (p program) isShop() bool { return p == shopProgram || p == pureGoProgram }
 
 type redisKind int
 
@@ -124,7 +127,7 @@ func (t *target) start(r *rig) error {
 			return err
 		}
 	}
-	if t.program != peerProgram {
+	if t.program.isShop() {
 		var key string
 		if err := t.db.QueryRow("SELECT signing_key FROM settings").Scan(&key); err != nil {
 			return err
@@ -144,7 +147,7 @@ func (t *target) startServers() (flags []string, driver, source string, err erro
 		return nil, "", "", nil
 	}
 	flags, driver, source = []string{"--data", t.data}, db.SQLiteDriver, filepath.Join(t.data, db.FileName)+"?_busy_timeout=7000"
-	if t.program != peerProgram {
+	if t.program.isShop() {
 		flags = append(flags, "--rate-limit", "0", "--scheme", cmp.Or(t.scheme, "layered"))
 	}
 	if t.postgres > 0 {
@@ -163,7 +166,7 @@ func (t *target) startServers() (flags []string, driver, source string, err erro
 		}
 		flags, driver = append(flags, "--database-url", strings.Replace(source, pg.Addr, address, 1)), "pgx"
 	}
-	if t.redis == embeddedRedis {
+	if t.redis == embeddedRedis || t.program == onceProgram {
 		return flags, driver, source, nil
 	}
 	redis, err := t.group.Redis()
@@ -195,7 +198,7 @@ func (t *target) close() error {
 
 // awaitDesk fails if the desk has fallen more than five seconds behind.
 func (t *target) awaitDesk() error {
-	if t.program == peerProgram {
+	if !t.program.isShop() {
 		return nil
 	}
 	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {

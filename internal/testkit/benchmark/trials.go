@@ -55,6 +55,18 @@ func coreTrials() []trial {
 	}
 }
 
+func onceTrials() []trial {
+	once := setup{program: onceProgram}
+	return []trial{
+		{name: peerNew, setup: peer, load: orders{}},
+		{name: "once, new orders", against: peerNew, setup: once, load: orders{}},
+		{name: "peer, repeats", setup: peer, load: orders{repeats: 1}},
+		{name: "once, repeats", against: "peer, repeats", setup: once, load: orders{repeats: 1}},
+		{name: "peer, one connection", setup: peer, load: orders{}, connections: 1},
+		{name: "once, one connection", against: "peer, one connection", setup: once, load: orders{}, connections: 1},
+	}
+}
+
 func wideTrials() []trial {
 	return []trial{
 		{name: shopNew, setup: shop, load: orders{}},

@@ -1,0 +1,134 @@
+package once
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"html/template"
+	"io"
+	"maps"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"oneorder/internal/keyheader"
+	"oneorder/internal/sign"
+)
+
+// FieldName is the name of the hidden form field that carries the key.
+const FieldName = "once_key"
+
+// Field returns the hidden input to put in a form. The key's scope must be what Options.Scope will
+// return when the form is sent; from anyone else the form is refused.
+func (m *Middleware) Field(key Key) template.HTML {
+	return template.HTML(`<input type="hidden" name="` + FieldName + `" value="` + m.FieldValue(key) + `">`)
+}
+
+// FieldValue is the value of that input, for those who write the tag themselves. It needs no escaping.
+// The ID is signed, not hidden: whoever has the form can read it.
+func (m *Middleware) FieldValue(key Key) string {
+	return m.signer.Seal(sign.Purpose(key.Scope), base64.RawURLEncoding.EncodeToString([]byte(key.ID)))
+}
+
+// openField returns the ID in a field that was made for this scope.
+func (m *Middleware) openField(scope, value string) (string, bool) {
+	fields, ok := m.signer.Open(sign.Purpose(scope), value, 1)
+	if !ok {
+		return "", false
+	}
+	id, err := base64.RawURLEncoding.DecodeString(fields[0])
+	return string(id), err == nil
+}
+
+type request struct {
+	key          Key
+	digest, body []byte
+}
+
+var errBody = errors.New("once: the request's body cannot be read")
+
+// read takes in the whole body before the transaction begins, so that a slow client holds no lock.
+func (m *Middleware) read(w http.ResponseWriter, r *http.Request) (q request, err error) {
+	if r.Body != nil {
+		if q.body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, m.opts.MaxRequestBytes)); err != nil {
+			return q, fmt.Errorf("%w: %w", errBody, err)
+		}
+		r.Body = bodyOf(q.body) // Scope may want to read it.
+	}
+	if q.key.Scope = m.opts.Scope(r); q.key.Scope == "" {
+		return q, ErrNoScope
+	}
+
+	form := parseForm(r, q.body)
+	var ok bool
+	if field := form.Value[FieldName]; len(field) > 0 {
+		q.key.ID, ok = m.openField(q.key.Scope, field[0])
+	} else {
+		q.key.ID, ok = keyheader.Parse(r.Header[keyheader.Name])
+	}
+	if !ok {
+		return q, ErrNoKey
+	}
+
+	hash := sha256.New()
+	_, _ = io.WriteString(hash, r.Method+" "+r.URL.RequestURI()+"\n") // A hash never fails.
+	if len(form.Value)+len(form.File) == 0 {
+		hash.Write(q.body)
+	} else {
+		err = m.hashForm(hash, form)
+	}
+	q.digest = hash.Sum(nil)
+	return q, wrap("reading an uploaded file", err)
+}
+
+func bodyOf(body []byte) io.ReadCloser { return io.NopCloser(bytes.NewReader(body)) }
+
+// parseForm returns an empty form if the body is not a well-formed one. An earlier middleware, such as
+// a CSRF check, may have used the body up. The request then already holds the form.
+func parseForm(r *http.Request, body []byte) (form multipart.Form) {
+	kind := strings.ToLower(r.Header.Get("Content-Type"))
+	if !strings.HasPrefix(kind, "application/x-www-form-urlencoded") && !strings.HasPrefix(kind, "multipart/form-data") {
+		return form
+	}
+	parsed := *r // The handler gets the request as it came.
+	parsed.Body, parsed.Form, parsed.PostForm = bodyOf(body), url.Values{}, maps.Clone(r.PostForm)
+	if parsed.ParseForm() != nil {
+		return form
+	}
+	if parsed.ParseMultipartForm(int64(len(body))) == nil {
+		form.File = parsed.MultipartForm.File
+	}
+	form.Value = parsed.PostForm
+	return form
+}
+
+// hashForm leaves out what differs between two sendings of one form: the order of its fields, its
+// multipart boundary and the ignored fields.
+func (m *Middleware) hashForm(hash io.Writer, form multipart.Form) error {
+	for _, name := range slices.Sorted(maps.Keys(form.Value)) {
+		if !slices.Contains(m.opts.Ignore, name) {
+			fmt.Fprintf(hash, "%q=%q\n", name, form.Value[name])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(form.File)) {
+		if slices.Contains(m.opts.Ignore, name) {
+			continue
+		}
+		for _, upload := range form.File[name] {
+			fmt.Fprintf(hash, "%q:%q %d\n", name, upload.Filename, upload.Size)
+			file, err := upload.Open()
+			if err != nil {
+				return err
+			}
+			_, err = io.Copy(hash, file)
+			if err := errors.Join(err, file.Close()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package once
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// Store keeps the spent keys of one database. It is safe for concurrent use, and needs no closing.
+// Make one and share it, because on SQLite only the calls of one Store share their commits.
+type Store struct {
+	db     *gorm.DB
+	engine engine
+	sql    statements
+}
+
+// engine is all that differs between SQLite and PostgreSQL.
+type engine interface {
+	// peek is a shortcut for repeats. It may miss a spent key, which the transaction then finds.
+	peek(id []byte) (record, bool)
+	// transact commits the writes of work if it returns nil, and otherwise rolls them back.
+	transact(ctx context.Context, work func(*transaction) error) error
+}
+
+// record is what a key was spent on.
+type record struct{ digest, result []byte }
+
+type statements struct{ claim, save, find, prune string }
+
+// createTable takes the table's name and the type for bytes. The UNIQUE makes the index for Prune.
+const createTable = `CREATE TABLE IF NOT EXISTS %[1]s (id %[2]s NOT NULL PRIMARY KEY, digest %[2]s NOT NULL,
+	result %[2]s NOT NULL, created_ms BIGINT NOT NULL, UNIQUE (created_ms, id))`
+
+// New returns a store on db, which must be SQLite or PostgreSQL. It creates the table once_keys if
+// that is missing, under any prefix in db's naming strategy. Several processes may call it at once.
+func New(db *gorm.DB) (*Store, error) {
+	if db == nil {
+		return nil, errors.New("once: New needs a database")
+	}
+	if _, inTransaction := db.Statement.ConnPool.(gorm.TxCommitter); inTransaction {
+		return nil, errors.New("once: New needs the database itself, not a transaction")
+	}
+	pool, err := db.DB()
+	if err != nil {
+		return nil, wrap("finding the connection pool", err)
+	}
+	table := db.Statement.Quote(db.NamingStrategy.TableName("OnceKey"))
+	insert := "INSERT INTO " + table + " (id, digest, result, created_ms) VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO "
+	s := &Store{db: db.Session(&gorm.Session{NewDB: true, SkipDefaultTransaction: true}), sql: statements{
+		claim: insert + "NOTHING",
+		// Under SERIALIZABLE, a plain UPDATE would read the index, and so conflict with other keys.
+		save:  insert + "UPDATE SET result = excluded.result",
+		find:  "SELECT digest, result FROM " + table + " WHERE id = $1",
+		prune: "DELETE FROM " + table + " WHERE id IN (SELECT id FROM " + table + " WHERE created_ms < $1 LIMIT $2)",
+	}}
+	switch name := db.Name(); name {
+	case "sqlite":
+		s.engine, err = openSQLite(db.Statement.Context, pool, table)
+	case "postgres":
+		s.engine, err = openPostgres(db.Statement.Context, pool, table)
+	default:
+		return nil, fmt.Errorf("once: the database is %s, but only SQLite and PostgreSQL are supported", name)
+	}
+	if err != nil {
+		return nil, wrap("creating "+table, err)
+	}
+	return s, nil
+}
+
+// do is Do for a payload and a result that are already bytes.
+func (s *Store) do(ctx context.Context, key Key, digest []byte, fn func(*gorm.DB) ([]byte, error)) (result []byte, replayed bool, err error) {
+	switch {
+	case key.Scope == "":
+		return nil, false, ErrNoScope
+	case key.ID == "":
+		return nil, false, ErrNoKey
+	case nested():
+		return nil, false, ErrNested
+	case ctx.Err() != nil:
+		return nil, false, ctx.Err()
+	}
+	id := key.hash()
+	stored, replayed := s.engine.peek(id)
+	if !replayed {
+		stored, replayed, err = s.spend(ctx, id, digest, time.Now().UnixMilli(), fn)
+	}
+	if err != nil {
+		return nil, false, err
+	} else if !bytes.Equal(stored.digest, digest) {
+		return nil, false, ErrKeyReused
+	}
+	return stored.result, replayed, nil
+}
+
+// errClaimAgain means that the key's row changed under the claim, before the function had run.
+var errClaimAgain = errors.New("claim the key again")
+
+// spend is the guard itself. It inserts the key before it runs fn, so the primary key makes any copy
+// wait until this transaction has ended. The copy then finds the result, or claims the key in its turn.
+func (s *Store) spend(ctx context.Context, id, digest []byte, createdMS int64, fn func(*gorm.DB) ([]byte, error)) (stored record, replayed bool, err error) {
+	work := func(t *transaction) error {
+		claimed, err := t.exec(ctx, s.sql.claim, id, digest, []byte{}, createdMS)
+		replayed = err == nil && claimed == 0
+		if replayed {
+			err = t.QueryRowContext(ctx, s.sql.find, id).Scan(&stored.digest, &stored.result)
+		}
+		if isSerializationFailure(err) || errors.Is(err, sql.ErrNoRows) { // committed or pruned just now
+			return errClaimAgain
+		} else if err != nil || replayed {
+			return wrap("claiming the key", err)
+		}
+
+		stored.digest = digest
+		if stored.result, err = t.lend(ctx, s.db, fn); err != nil || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
+		}
+		_, err = t.exec(ctx, s.sql.save, id, digest, stored.result, createdMS)
+		return wrap("storing the result", err)
+	}
+	for {
+		if err = s.engine.transact(ctx, work); !errors.Is(err, errClaimAgain) {
+			return stored, replayed, err
+		}
+	}
+}
+
+// Prune deletes the keys that were spent before the given time, and returns how many there were.
+// A request with a deleted key runs again, so keep keys for longer than any client may retry and any
+// form may stay open. Prune deletes a thousand keys in each transaction, so it can run beside traffic.
+func (s *Store) Prune(ctx context.Context, before time.Time) (deleted int64, err error) {
+	const step = 1000
+	if nested() {
+		return 0, ErrNested
+	}
+	for n := int64(step); n == step; deleted += n {
+		err := s.engine.transact(ctx, func(t *transaction) (err error) {
+			n, err = t.exec(ctx, s.sql.prune, before.UnixMilli(), step)
+			return err
+		})
+		if err != nil {
+			return deleted, wrap("pruning", err)
+		}
+	}
+	return deleted, nil
+}
