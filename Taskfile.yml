@@ -61,8 +61,8 @@ tasks:
     cmds:
       - task: test
       - task: test:integration
-      - go test -race ./handlers/... ./models/... ./internal/batch ./internal/cache ./internal/checkout ./internal/lab/...
-      - CGO_ENABLED=0 go test ./handlers/... ./models/... ./internal/lab/...
+      - go test -race ./once/... ./handlers/... ./models/... ./internal/batch ./internal/cache ./internal/checkout ./internal/lab/...
+      - CGO_ENABLED=0 go test ./once/... ./handlers/... ./models/... ./internal/lab/...
       - task: lint
 
   fuzz:
@@ -79,7 +79,7 @@ tasks:
     cmd: go run ./internal/testkit/chaos {{.CLI_ARGS}}
 
   bench:
-    desc: Measure the shop against Fiber with wrk. Name suites or flags after --
+    desc: Measure the shop and once against Fiber with wrk. Name suites or flags after --
     dir: internal/testkit/benchmark
     cmd: go run . {{.CLI_ARGS}}
 

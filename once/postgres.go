@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 )
 
 // postgresEngine gives each call a transaction of its own.
@@ -12,7 +11,7 @@ type postgresEngine struct{ pool *sql.DB }
 
 // openPostgres creates the table under a lock, because two CREATE TABLE IF NOT EXISTS can collide.
 // It first looks for the table, so that a role that may not create tables can use an existing one.
-func openPostgres(ctx context.Context, pool *sql.DB, table string) (engine, error) {
+func openPostgres(ctx context.Context, pool *sql.DB, table, create string) (engine, error) {
 	e := postgresEngine{pool}
 	var exists bool
 	if err := pool.QueryRowContext(ctx, "SELECT to_regclass($1) IS NOT NULL", table).Scan(&exists); err != nil || exists {
@@ -22,7 +21,7 @@ func openPostgres(ctx context.Context, pool *sql.DB, table string) (engine, erro
 		if _, err := t.exec(ctx, "SELECT pg_advisory_xact_lock(hashtext($1))", table); err != nil {
 			return err
 		}
-		_, err := t.exec(ctx, fmt.Sprintf(createTable, table, "BYTEA"))
+		_, err := t.exec(ctx, create)
 		return err
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 
 	"oneorder/internal/batch"
 )
@@ -34,7 +33,7 @@ type group struct {
 	done chan struct{}
 }
 
-func openSQLite(ctx context.Context, pool *sql.DB, table string) (engine, error) {
+func openSQLite(ctx context.Context, pool *sql.DB, table, create string) (engine, error) {
 	var timeout int
 	if err := pool.QueryRowContext(ctx, "PRAGMA busy_timeout").Scan(&timeout); err != nil {
 		return nil, err
@@ -43,7 +42,7 @@ func openSQLite(ctx context.Context, pool *sql.DB, table string) (engine, error)
 	if timeout == 0 { // Some drivers do not wait for another process's lock unless they are told to.
 		wait = "PRAGMA busy_timeout = 5000; "
 	}
-	if _, err := pool.ExecContext(ctx, wait+fmt.Sprintf(createTable, table, "BLOB")); err != nil {
+	if _, err := pool.ExecContext(ctx, wait+create); err != nil {
 		return nil, err
 	}
 	// A transaction can wait for the write lock only before its first read, so it starts with an empty write.

@@ -33,9 +33,10 @@ type record struct{ digest, result []byte }
 
 type statements struct{ claim, save, find, prune string }
 
-// createTable takes the table's name and the type for bytes. The UNIQUE makes the index for Prune.
-const createTable = `CREATE TABLE IF NOT EXISTS %[1]s (id %[2]s NOT NULL PRIMARY KEY, digest %[2]s NOT NULL,
-	result %[2]s NOT NULL, created_ms BIGINT NOT NULL, UNIQUE (created_ms, id))`
+// schema takes the table's name, its index's, and the type for bytes.
+const schema = `CREATE TABLE IF NOT EXISTS %[1]s
+	(id %[3]s NOT NULL PRIMARY KEY, digest %[3]s NOT NULL, result %[3]s NOT NULL, created_ms BIGINT NOT NULL);
+	CREATE INDEX IF NOT EXISTS %[2]s ON %[1]s (created_ms)`
 
 // New returns a store on db, which must be SQLite or PostgreSQL. It creates the table once_keys if
 // that is missing, under any prefix in db's naming strategy. Several processes may call it at once.
@@ -50,7 +51,8 @@ func New(db *gorm.DB) (*Store, error) {
 	if err != nil {
 		return nil, wrap("finding the connection pool", err)
 	}
-	table := db.Statement.Quote(db.NamingStrategy.TableName("OnceKey"))
+	name := db.NamingStrategy.TableName("OnceKey")
+	table, index := db.Statement.Quote(name), db.Statement.Quote(db.NamingStrategy.IndexName(name, "created_ms"))
 	insert := "INSERT INTO " + table + " (id, digest, result, created_ms) VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO "
 	s := &Store{db: db.Session(&gorm.Session{NewDB: true, SkipDefaultTransaction: true}), sql: statements{
 		claim: insert + "NOTHING",
@@ -59,13 +61,13 @@ func New(db *gorm.DB) (*Store, error) {
 		find:  "SELECT digest, result FROM " + table + " WHERE id = $1",
 		prune: "DELETE FROM " + table + " WHERE id IN (SELECT id FROM " + table + " WHERE created_ms < $1 LIMIT $2)",
 	}}
-	switch name := db.Name(); name {
+	switch db.Name() {
 	case "sqlite":
-		s.engine, err = openSQLite(db.Statement.Context, pool, table)
+		s.engine, err = openSQLite(db.Statement.Context, pool, table, fmt.Sprintf(schema, table, index, "BLOB"))
 	case "postgres":
-		s.engine, err = openPostgres(db.Statement.Context, pool, table)
+		s.engine, err = openPostgres(db.Statement.Context, pool, table, fmt.Sprintf(schema, table, index, "BYTEA"))
 	default:
-		return nil, fmt.Errorf("once: the database is %s, but only SQLite and PostgreSQL are supported", name)
+		return nil, fmt.Errorf("once: the database is %s, but only SQLite and PostgreSQL are supported", db.Name())
 	}
 	if err != nil {
 		return nil, wrap("creating "+table, err)

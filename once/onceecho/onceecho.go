@@ -70,7 +70,7 @@ func (w unlessFailed) WriteHeader(status int) {
 
 func (w unlessFailed) Write(body []byte) (int, error) {
 	if *w.err != nil {
-		return len(body), nil
+		return 0, *w.err
 	}
 	return w.Response.Write(body)
 }
