@@ -146,6 +146,21 @@ func TestARefusalOrFailureIsRolledBackAndNotStored(t *testing.T) {
 	}, "wal", "postgres")
 }
 
+func TestOnErrorIsToldTheCause(t *testing.T) {
+	eachShop(t, func(t *testing.T, s shop) {
+		guard := s.guard(once.Options{OnError: func(w http.ResponseWriter, _ *http.Request, err error) { fmt.Fprint(w, err) }})
+		for cause, answer := range map[string]http.HandlerFunc{
+			"wrote no status": func(http.ResponseWriter, *http.Request) {},
+			"committing": func(w http.ResponseWriter, r *http.Request) { // This refusal rests on a transaction that is lost.
+				once.Tx(r).Exec("INSERT OR ROLLBACK INTO orders (id) VALUES (1)")
+				w.WriteHeader(http.StatusConflict)
+			},
+		} {
+			assert.Contains(t, serve(guard.Wrap(ordering(answer)), post("")).Body.String(), cause)
+		}
+	}, "wal")
+}
+
 // watcher is told of the first byte that leaves.
 type watcher struct {
 	*httptest.ResponseRecorder

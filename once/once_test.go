@@ -3,6 +3,7 @@ package once_test
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"math"
@@ -181,7 +182,7 @@ func TestTheFunctionMayUseSavepointsButNotKeepItsTransaction(t *testing.T) {
 			return tx.Transaction(func(tx *gorm.DB) error { return tx.Create(&order{Item: "c"}).Error })
 		}))
 		require.NoError(t, err)
-		require.Error(t, kept.Create(&order{Item: "late"}).Error)
+		require.ErrorIs(t, kept.Create(&order{Item: "late"}).Error, sql.ErrTxDone)
 		assert.Equal(t, []string{"a", "c"}, s.items())
 	})
 }

@@ -82,7 +82,12 @@ func TestOneCallsFailureSparesItsNeighbours(t *testing.T) {
 			call{"exit", func(*gorm.DB) error { runtime.Goexit(); return nil }},
 			call{"rollback", func(tx *gorm.DB) error { return tx.Rollback().Error }},
 			call{"keeps", func(tx *gorm.DB) error { kept = tx; return nil }},
-			call{"last", func(*gorm.DB) error { assert.Error(t, kept.Create(&order{Item: "late"}).Error); return nil }},
+			call{"last", func(*gorm.DB) error {
+				assert.Error(t, kept.Create(&order{Item: "late"}).Error)
+				assert.Error(t, kept.Exec("DELETE FROM orders").Error)
+				assert.Error(t, kept.Raw("DELETE FROM orders RETURNING id").Row().Scan(new(int)))
+				return nil
+			}},
 			call{"first", func(*gorm.DB) error { return errors.New("the copy ran") }},
 		)
 		require.Error(t, errs[4])

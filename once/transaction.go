@@ -102,11 +102,6 @@ func (l *loan) Rollback() error {
 
 // before returns the context for a statement, and the statement if it is to run prepared.
 func (l *loan) before(ctx context.Context, query string) (context.Context, *sql.Stmt) {
-	if l.over.Load() {
-		ended, cancel := context.WithCancel(ctx)
-		cancel()
-		return ended, nil
-	}
 	if l.foreign {
 		l.catchRollback()
 	}
@@ -121,6 +116,9 @@ func (l *loan) before(ctx context.Context, query string) (context.Context, *sql.
 }
 
 func (l *loan) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	if l.over.Load() {
+		return nil, sql.ErrTxDone
+	}
 	ctx, statement := l.before(ctx, query) //nolint:sqlclosecheck // the transaction closes it
 	if statement != nil {
 		return statement.ExecContext(ctx, args...)
@@ -129,6 +127,9 @@ func (l *loan) ExecContext(ctx context.Context, query string, args ...any) (sql.
 }
 
 func (l *loan) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if l.over.Load() {
+		return nil, sql.ErrTxDone
+	}
 	ctx, statement := l.before(ctx, query) //nolint:sqlclosecheck // the transaction closes it
 	if statement != nil {
 		return statement.QueryContext(ctx, args...)
@@ -137,6 +138,11 @@ func (l *loan) QueryContext(ctx context.Context, query string, args ...any) (*sq
 }
 
 func (l *loan) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
+	if l.over.Load() { // Only database/sql can put an error in a Row.
+		ended, cancel := context.WithCancel(ctx)
+		cancel()
+		return l.Tx.QueryRowContext(ended, query)
+	}
 	ctx, statement := l.before(ctx, query) //nolint:sqlclosecheck // the transaction closes it
 	if statement != nil {
 		return statement.QueryRowContext(ctx, args...)
