@@ -48,4 +48,9 @@
 // SQLite has one writer, and its commits are slow. So calls take turns, and those that are waiting
 // share one commit, each under a savepoint. One call's error, panic or cancellation does not undo the
 // others, but a slow function delays them. In WAL mode a repeat is answered without waiting for a turn.
+//
+// # Reading the source
+//
+// Start with once.go, and then spend in store.go, which is the whole guard. The other files give it
+// a transaction on each database, and a request and a reply in HTTP.
 package once
