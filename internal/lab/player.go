@@ -18,13 +18,13 @@ type player struct {
 
 	forms       [2]openForm
 	submissions map[string]*submission // by label
-	timesSent   map[string]int         // by the form's encoded values
+	timesSent   map[string]int         // by the form's content
 	endings     []ending
 }
 
 // openForm is a checkout form that is filled in and waits in a browser.
 type openForm struct {
-	shopper.Form
+	Form
 	browser *shopper.Browser
 }
 
@@ -65,7 +65,7 @@ func (p *player) submit(ctx context.Context, step send, form openForm) error {
 	}
 	s := &submission{send: step, form: form, request: r, done: make(chan struct{})}
 	p.submissions[step.as] = s
-	p.timesSent[form.Values.Encode()]++
+	p.timesSent[form.Content()]++
 	go func() {
 		defer close(s.done)
 		s.reply, s.err = p.target.Submit(ctx, r, form.Form)
@@ -105,17 +105,19 @@ func (p *player) react(ctx context.Context, s *submission) error {
 		}
 	}
 	failed := s.err != nil || s.reply.Failed
-	again := send{as: s.as + "′", confirm: s.confirm, retry: true}
+	again := send{as: s.as + "′", confirm: s.confirm, quiet: s.quiet, retry: true}
 	switch {
 	case s.unseen && p.run.Cause != causeGreyButton: // with the second click swallowed, the first reply is seen after all
 		return nil
 	case failed && !s.retry:
-		p.timeline.note(ctx, Browser, "resend")
+		if !s.quiet {
+			p.timeline.note(ctx, Browser, "resend")
+		}
 		return p.submit(ctx, again, s.form)
 	case s.confirm && s.reply.Yes != nil:
 		p.timeline.note(ctx, Browser, "confirm")
-		return p.submit(ctx, again, openForm{*s.reply.Yes, s.form.browser})
+		return p.submit(ctx, again, openForm{s.reply.Yes, s.form.browser})
 	}
-	p.endings = append(p.endings, ending{Reply: s.reply, resent: p.timesSent[s.form.Values.Encode()] > 1})
+	p.endings = append(p.endings, ending{Reply: s.reply, resent: p.timesSent[s.form.Content()] > 1})
 	return nil
 }

@@ -2,7 +2,8 @@
 // Start with scenarios.go. The package writes no sentences: it names messages, which the views translate.
 //
 // The shops are in the packages below it. inprocess is the Target behind the grid, and privateshop
-// is a shop that a person breaks by hand. Both get their shops from throwaway.
+// is a shop that a person breaks by hand. Both get their shops from throwaway. external is the
+// Target for someone else's shop.
 package lab
 
 import (
@@ -36,6 +37,9 @@ func Play(ctx context.Context, scheme string, target Target, scenario Scenario) 
 		if err := step.play(ctx, p); err != nil {
 			return nil, err
 		}
+	}
+	if err := target.Settle(ctx); err != nil {
+		return nil, err
 	}
 	end, err := target.State(ctx)
 	if err = errors.Join(err, p.timeline.err); err != nil {

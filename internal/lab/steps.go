@@ -54,9 +54,9 @@ type send struct {
 func (s send) play(ctx context.Context, p *player) error {
 	form := p.forms[s.form]
 	if s.address != "" {
-		form.Form = form.With("address", s.address)
+		form.Form = form.Corrected(s.address)
 	}
-	if s.click && form.Greys {
+	if s.click && form.Greys() {
 		p.timeline.note(ctx, Browser, "grey")
 		p.run.Cause = causeGreyButton
 		return nil

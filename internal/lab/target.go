@@ -11,23 +11,35 @@ type Target interface {
 	// NewBrowser returns a guest whom the shop has never seen.
 	NewBrowser() *shopper.Browser
 	// OpenForm opens the checkout in the request's browser, and types the details into its form.
-	OpenForm(ctx context.Context, r *Request, details shopper.Details, fillCart bool) (shopper.Form, error)
+	OpenForm(ctx context.Context, r *Request, details shopper.Details, fillCart bool) (Form, error)
 	// Submit sends a form, and causes the request's Hold and Fault. It returns an error if no reply came.
-	Submit(ctx context.Context, r *Request, form shopper.Form) (Reply, error)
+	Submit(ctx context.Context, r *Request, form Form) (Reply, error)
 	// Apply changes the shop between two requests. It returns errors.ErrUnsupported if it cannot.
 	Apply(ctx context.Context, change Change) error
 	// State looks at the shop without changing it.
 	State(ctx context.Context) (State, error)
+	// Settle returns when the shop has saved all that it is going to. The orders are counted after it.
+	Settle(ctx context.Context) error
+}
+
+// Form is an order that is filled in and ready to be sent. A target gets back only the forms that it made.
+type Form interface {
+	// Content is equal for two forms that send the same.
+	Content() string
+	// Corrected returns a copy in which the shopper has changed the address.
+	Corrected(address string) Form
+	// Greys reports whether the button greys out at the first click.
+	Greys() bool
 }
 
 // Reply is the page on which a submission ended, as the shopper reads it.
 type Reply struct {
-	Failed     bool          // the server reported an error of its own, so the shopper tries again
-	OnOrder    bool          // it is an order's own page
-	NamesOrder bool          // it gives an order's number
-	Yes        *shopper.Form // the answer, if the page asks whether a second order is meant
-	Told       string        // what the page says, as a message key under "told."
-	Cause      string        // what the shop decided and in which layer, if the target can see that
+	Failed     bool   // the server reported an error of its own, so the shopper tries again
+	OnOrder    bool   // it is an order's own page
+	NamesOrder bool   // it gives an order's number
+	Yes        Form   // the answer, if the page asks whether a second order is meant
+	Told       string // what the page says, as a message key under "told."
+	Cause      string // what the shop decided and in which layer, if the target can see that
 }
 
 // Change is something that happens to the shop itself. Its value is its message key under "step.".

@@ -58,18 +58,19 @@ func (t *target) close() error {
 
 func (t *target) NewBrowser() *shopper.Browser { return shopper.NewBrowser(t.site, t.transport) }
 
-func (t *target) OpenForm(ctx context.Context, r *lab.Request, details shopper.Details, fillCart bool) (shopper.Form, error) {
+func (t *target) OpenForm(ctx context.Context, r *lab.Request, details shopper.Details, fillCart bool) (lab.Form, error) {
 	if fillCart {
 		if err := r.Browser.Add(ctx, product, 1); err != nil {
-			return shopper.Form{}, err
+			return nil, err
 		}
 	}
-	return t.tag(&request{Request: r}).Checkout(ctx, details)
+	form, err := t.tag(&request{Request: r}).Checkout(ctx, details)
+	return checkoutForm{form}, err
 }
 
-func (t *target) Submit(ctx context.Context, r *lab.Request, form shopper.Form) (lab.Reply, error) {
+func (t *target) Submit(ctx context.Context, r *lab.Request, form lab.Form) (lab.Reply, error) {
 	sent := &request{Request: r}
-	page, err := t.tag(sent).Submit(ctx, form)
+	page, err := t.tag(sent).Submit(ctx, form.(checkoutForm).Form)
 	if err != nil {
 		return lab.Reply{}, err
 	}
@@ -81,10 +82,13 @@ func (t *target) Submit(ctx context.Context, r *lab.Request, form shopper.Form) 
 		Cause:      string(sent.report.Outcome) + "-" + string(sent.report.Layer),
 	}
 	if page.Outcome() == string(models.Ask) {
-		reply.Yes = new(page.Press("[name=again]"))
+		reply.Yes = checkoutForm{page.Press("[name=again]")}
 	}
 	return reply, nil
 }
+
+// Settle has nothing to wait for, because this shop answers only after its commit.
+func (t *target) Settle(context.Context) error { return nil }
 
 func (t *target) State(ctx context.Context) (lab.State, error) {
 	moving := t.sql.follow(nil) // the lab's own query is no request's cost
