@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -20,6 +21,7 @@ var version = "dev" // task release sets it
 type commands struct {
 	Serve   cli.Serve        `cmd:"" default:"withargs" help:"Serve the shop. This is the default command."`
 	Lab     cli.Lab          `cmd:"" help:"Run every scheme through every way of ordering twice, and print the grid."`
+	Check   cli.Check        `cmd:"" help:"Play the lab's scenarios against your own shop, in any language, and count its orders."`
 	Staff   cli.Staff        `cmd:"" help:"Add, reset, remove or list the support desk's staff."`
 	Backup  cli.Backup       `cmd:"" help:"Copy a SQLite shop to a new file, while it runs."`
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
@@ -28,13 +30,21 @@ type commands struct {
 }
 
 func main() {
-	if err := run(); err != nil {
+	if command, err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "oneorder:", strings.Join(strings.Fields(err.Error()), " "))
-		os.Exit(1)
+		os.Exit(exitCode(command, err))
 	}
 }
 
-func run() error {
+// exitCode lets a script tell a shop that failed the check from a check that could not run.
+func exitCode(command string, err error) int {
+	if command == "check" && !errors.Is(err, cli.ErrCheckFailed) {
+		return 2
+	}
+	return 1
+}
+
+func run() (name string, err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
@@ -45,8 +55,10 @@ func run() error {
 		kong.DefaultEnvars("ONEORDER"), kong.Vars{"version": "oneorder " + version, "schemes": cli.SchemeNames()},
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(&c.DataFlags),
 	).Parse(os.Args[1:])
-	if err != nil {
-		return err
+	if misused, ok := errors.AsType[*kong.ParseError](err); ok {
+		return misused.Context.Command(), err
+	} else if err != nil {
+		return "", err
 	}
-	return command.Run()
+	return command.Command(), command.Run()
 }

@@ -121,18 +121,7 @@ func printTimeline(w io.Writer, run *lab.Run) {
 	fmt.Fprintf(w, "%s under %s: %s (%d made, %d wanted)\n\n", run.Scheme, run.Scenario.Name, run.Verdict, run.Orders, run.Scenario.Want)
 	fmt.Fprintln(w, "\t\t\t\tOrders\tRedis keys")
 	for _, event := range run.Events {
-		mark, parties := "", labviews.Lane(english, event.From)
-		if event.Fault {
-			mark = "✗"
-		}
-		if event.To != event.From {
-			parties += " → " + labviews.Lane(english, event.To)
-		}
-		what, reply := labviews.Step(english, event)
-		if reply != "" {
-			what += " ⇒ " + reply
-		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%d\t%s\n", mark, event.Request, parties, what, event.Orders, cmp.Or(strings.Join(event.Keys, " "), "(none)"))
+		fmt.Fprintf(w, "%s\t%d\t%s\n", labviews.Columns(english, event), event.Orders, cmp.Or(strings.Join(event.Keys, " "), "(none)"))
 	}
 	fmt.Fprintf(w, "\n%s\n", labviews.Why(english, run))
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"strconv"
 	"strings"
@@ -25,8 +24,7 @@ type Browser struct {
 
 // NewBrowser returns one with no cookies.
 func NewBrowser(site string, transport http.RoundTripper) *Browser {
-	jar, _ := cookiejar.New(nil) // it never fails
-	return &Browser{site, &http.Client{Jar: jar, Transport: transport}, http.Header{}}
+	return &Browser{site, &http.Client{Jar: newJar(), Transport: transport}, http.Header{}}
 }
 
 // Tab returns a browser that shares this one's cookies, and sends one more header.
@@ -38,9 +36,8 @@ func (b *Browser) Tab(header, value string) *Browser {
 
 // Deaf returns a copy with the cookies as they are now. This browser learns nothing from its replies.
 func (b *Browser) Deaf() *Browser {
-	deaf := NewBrowser(b.Site, b.Client.Transport)
-	deaf.Header, deaf.Client.Timeout = b.Header, b.Client.Timeout
-	deaf.Client.Jar.SetCookies(b.root(), b.Client.Jar.Cookies(b.root()))
+	deaf := &Browser{b.Site, new(*b.Client), b.Header}
+	deaf.Client.Jar = b.Client.Jar.(*jar).clone()
 	return deaf
 }
 

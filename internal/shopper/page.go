@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
+
+	"oneorder/internal/htmlform"
 )
 
 // Page is where a request ended, after any redirect.
@@ -38,17 +40,9 @@ func (p *Page) Words(selector string) string {
 func (p *Page) Form(selector string) Form {
 	element := p.Find(selector).First()
 	form := Form{Action: element.AttrOr("action", ""), Values: url.Values{}, Greys: element.Is("[data-grey]")}
-	element.Find("input[name], textarea[name], select[name]").Each(func(_ int, field *goquery.Selection) {
-		value := field.AttrOr("value", "")
-		if field.Is("textarea") {
-			value = field.Text()
-		} else if field.Is("select") {
-			value = field.Find("[selected]").AttrOr("value", "")
-		}
-		if !field.Is("[type=checkbox]:not([checked])") {
-			form.Values.Add(field.AttrOr("name", ""), value)
-		}
-	})
+	for _, field := range htmlform.Read(element).FieldsWithoutButton() {
+		form.Values.Add(field.Name, field.Value)
+	}
 	return form
 }
 
