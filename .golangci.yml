@@ -38,6 +38,16 @@ linters:
           allow: [$gostd, oneorder/internal/faults$, oneorder/internal/shopper$]
           deny:
             - { pkg: database/sql, desc: the player knows a shop only as a Target }
+        check-from-outside:
+          files: ["**/internal/lab/external/*.go", "!$test"]
+          list-mode: lax
+          allow: [oneorder/internal/lab$, oneorder/internal/faults$, oneorder/internal/shopper$, oneorder/internal/htmlform$, oneorder/internal/shell$]
+          deny:
+            - { pkg: oneorder/, desc: check knows a shop only by its answers and its count }
+        helpers-of-check:
+          files: ["**/internal/htmlform/*.go", "**/internal/junit/*.go", "**/internal/shell/*.go", "!$test"]
+          deny:
+            - { pkg: oneorder/, desc: it knows nothing of shops }
         models-without-its-users:
           files: ["**/models/*.go", "!$test"]
           deny:

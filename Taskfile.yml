@@ -68,11 +68,15 @@ tasks:
   fuzz:
     desc: Fuzz each of the project's parsers for 20 seconds
     cmds:
-      - for: [handlers, models, internal/checkout, internal/input]
+      - for: [handlers, models, internal/checkout, internal/htmlform, internal/input, internal/lab/external]
         cmd: |
           for name in $(go test ./{{.ITEM}} -list '^Fuzz' | grep '^Fuzz'); do
             go test ./{{.ITEM}} -run '^$' -fuzz "^$name\$" -fuzztime 20s || exit 1
           done
+
+  peers:
+    desc: Run oneorder check against Fiber, Express, Django and once's example, and print the table of docs/check.md
+    cmd: go test -tags integration -count 1 -v -run TestCheckOnOtherPeoplesShops ./internal/testkit/e2e
 
   chaos:
     desc: Order through real processes while they are killed and paused. Flags go after --

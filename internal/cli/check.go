@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 	"time"
 
 	"oneorder/internal/lab/external"
@@ -43,6 +45,11 @@ func (*Check) Help() string {
 
 // Run prints each result as it comes, and explains the failures at the end, when all the evidence is in.
 func (c *Check) Run(ctx context.Context) error {
+	if !signal.Ignored(syscall.SIGHUP) { // a closed terminal ends the check as Ctrl-C does, except under nohup
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
 	text := os.Stdout
 	if c.JSON {
 		text = os.Stderr

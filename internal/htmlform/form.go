@@ -36,20 +36,25 @@ func All(page *goquery.Document) []*Form {
 func Read(element *goquery.Selection) *Form {
 	f := &Form{element: element, page: element.Parents().Last()}
 	places := map[string]int{}
-	for _, candidate := range f.page.Find("input, button, select, textarea").EachIter() {
+	latest := false // this form is the latest to have opened
+	for _, candidate := range f.page.Find("form, input, button, select, textarea").EachIter() {
+		if candidate.Is("form") {
+			latest = candidate.IsSelection(element)
+			continue
+		}
 		c := readControl(candidate)
 		if candidate.Is("input, button") {
 			places[c.name]++
 			c.place = places[c.name]
 		}
-		if f.owns(candidate) && candidate.Closest("template, datalist").Length() == 0 {
+		if f.owns(candidate, latest) && candidate.Closest("template, datalist").Length() == 0 {
 			f.add(c)
 		}
 	}
 	return f
 }
 
-func (f *Form) owns(control *goquery.Selection) bool {
+func (f *Form) owns(control *goquery.Selection, latest bool) bool {
 	if id, named := control.Attr("form"); named {
 		return id != "" && id == f.ID()
 	}
@@ -57,7 +62,7 @@ func (f *Form) owns(control *goquery.Selection) bool {
 		return owner.IsSelection(f.element)
 	}
 	// The parser closes a form that opens between a table's rows at once, but the rows after it still belong to it.
-	return f.element.Is("table > *, tbody > *, tr > *") && f.element.NextUntil("form").HasSelection(control).Length() > 0
+	return latest && f.element.Is("table > *, tbody > *, tr > *") && f.element.Closest("table").HasSelection(control).Length() > 0
 }
 
 func (f *Form) add(c *control) {

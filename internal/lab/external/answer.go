@@ -63,8 +63,9 @@ func (n *network) quote(a answer) string {
 	if a.elsewhere != "" {
 		return n.trail(a) + " (" + errElsewhere.Error() + ")"
 	}
-	words := string(a.body)
-	if page, err := a.page(); err == nil && strings.Contains(a.header.Get("Content-Type"), "html") {
+	words := strings.TrimSpace(string(a.body))
+	isMarkup := strings.Contains(a.header.Get("Content-Type"), "html") || strings.HasPrefix(words, "<")
+	if page, err := a.page(); err == nil && isMarkup {
 		page.Find("head, script, style, template, nav, select, svg").Remove()
 		page.Find("body *").AfterHtml(" ")
 		alerts := page.Find(`[role=alert], [class*=error]`).Not("html, body, main, form").Remove()

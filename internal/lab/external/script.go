@@ -15,10 +15,11 @@ import (
 type script struct {
 	*settings
 	variables
-	lines   []string
-	orders  map[*order]string // the function that sends each
-	fetched map[*order]fetched
-	lined   []string // the commands of the race that is being lined up
+	lines     []string
+	orders    map[*order]string // the function that sends each
+	fetched   map[*order]fetched
+	lined     []string // the commands of the race that is being lined up
+	multipart bool     // they send a multipart form
 
 	purchases, keys, forms int
 }
@@ -141,16 +142,21 @@ func (s *script) send(browser int, o *order, a answer, lost bool) {
 }
 
 func (s *script) lineUp(browser int, o *order) {
+	s.multipart = o.form != nil && o.form.Encoding == htmlform.Multipart
 	s.lined = append(s.lined, fmt.Sprintf("%s -b jar%d %s", s.function(o), browser, s.action(o)))
 }
 
 // race has one curl send all copies, which is much closer than one curl for each. It makes a request
 // for each number in the brackets, and sends nothing of a URL after its #.
 func (s *script) race() {
-	if different := slices.Compact(slices.Clone(s.lined)); len(different) == 1 {
-		s.add("%s'#[1-%d]' --parallel --parallel-immediate # together; a race may need several runs", s.lined[0], len(s.lined))
-	} else {
-		s.add("%s & wait # together; a race may need several runs", strings.Join(s.lined, " & "))
+	const remark = " # together; a race may need several runs"
+	switch copies := len(slices.Compact(slices.Clone(s.lined))) == 1; {
+	case !copies:
+		s.add("%s & wait"+remark, strings.Join(s.lined, " & "))
+	case s.multipart: // parallel transfers in one curl take pieces of each other's parts
+		s.add("for copy in $(seq %d); do %s & done; wait"+remark, len(s.lined), s.lined[0])
+	default:
+		s.add("%s'#[1-%d]' --parallel --parallel-immediate"+remark, s.lined[0], len(s.lined))
 	}
 	s.lined = nil
 }

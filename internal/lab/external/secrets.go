@@ -23,7 +23,7 @@ const (
 
 var (
 	secretName  = regexp.MustCompile(`(?i)` + secretWords + `|^(?:pass|pin|auth|sid|sig)$`)
-	namedSecret = regexp.MustCompile(`(?i)(` + secretWords + `[\w-]*(?:"\s*:\s*"|=))[^\s"&;]+|(\bBearer\s+|://[^\s/:@]*:)[^\s"@]+`)
+	namedSecret = regexp.MustCompile(`(?i)(` + secretWords + `[\w-]*(?:"\s*:\s*"|=))[^\s"&;]+|(\bBearer\s+)[^\s"]+|(://)[^\s/@]+(@)`)
 	longWord    = regexp.MustCompile(`[\w+=%-]{20,}`)
 )
 
@@ -51,7 +51,7 @@ func (s *secrets) mask(text string) string {
 	for _, value := range s.values {
 		text = strings.ReplaceAll(text, value, masked)
 	}
-	text = namedSecret.ReplaceAllString(text, "$1$2"+masked)
+	text = namedSecret.ReplaceAllString(text, "${1}${2}${3}"+masked+"${4}")
 	text = longWord.ReplaceAllStringFunc(text, func(word string) string {
 		if looksRandom(word) {
 			return masked
