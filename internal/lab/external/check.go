@@ -15,10 +15,13 @@ import (
 // Skipped is the verdict on a scenario that was not played.
 const Skipped lab.Verdict = "skipped"
 
+// raceBudget ends a race's tries early in a slow shop, once it has had one with each kind of hold.
+const raceBudget = 2 * time.Second
+
 // Scenario is one of the lab's scenarios that can be played from outside.
 type Scenario struct {
 	lab.Scenario
-	Tries int // more than one for a race, which from outside is a matter of chance
+	Tries int // at most; more than one for a race, which from outside is a matter of chance
 }
 
 // Scenarios lists them in the order in which they must be played: Redis does not come back after redis-down.
@@ -142,6 +145,9 @@ func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 			worst = result
 		}
 		worst.Tries = try
+		if try >= 2 && time.Since(began) > raceBudget {
+			break
+		}
 	}
 	worst.Took = time.Since(began)
 	return worst, nil

@@ -139,7 +139,7 @@ func (c *counter) settle(ctx context.Context, want int, atLeast time.Duration) e
 		} else if still >= patience {
 			return nil
 		}
-		if err := sleep(ctx, min(shortestLag, patience-time.Since(changed))); err != nil {
+		if err := sleep(ctx, min(shortestLag/2, patience-time.Since(changed))); err != nil {
 			return err
 		}
 	}

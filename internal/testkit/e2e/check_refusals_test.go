@@ -57,6 +57,12 @@ func TestCheckSaysWhyItCannotRun(t *testing.T) {
 			w.WriteHeader(status)
 		}
 	}
+	var dropped atomic.Bool
+	dropOnce := func(*toyShop, http.ResponseWriter, *http.Request, string) { // a client that resent by itself would not notice
+		if !dropped.Swap(true) {
+			panic(http.ErrAbortHandler)
+		}
+	}
 	closed, _ := group.Address()
 
 	sideBySide(t, 12, map[string]func(*testing.T){
@@ -69,8 +75,8 @@ func TestCheckSaysWhyItCannotRun(t *testing.T) {
 		"not loopback":     stops(unguarded, only("--form", "shop.invalid", "--count", "echo 0"), "not a loopback address"),
 		"action elsewhere": stops(unguarded, func(s *toyShop) []string { return s.form("--form", s.URL+"/shop/form#away") }, "pay.invalid. is not a loopback"),
 		"no such form":     stops(unguarded, func(s *toyShop) []string { return s.form("--form", s.URL+"/shop/form#x") }, `no form with id "x"`),
-		"no such field":    stops(unguarded, form("--set", "adress=x"), `no form has a field "adress".*address`),
-		"no such edit":     stops(unguarded, api("--edit", "adress=x"), `no top-level field "adress"`),
+		"no such field":    stops(unguarded, form("--set", "street=x"), `no form has a field "street".*address`),
+		"no such edit":     stops(unguarded, api("--edit", "street=x"), `no top-level field "street"`),
 		"an idle edit":     stops(unguarded, form("--edit", "do=order"), "--edit changes nothing"),
 		"an invalid edit":  stops(unguarded, form("--edit", "address=nowhere", "--scenario", "edited-resubmit"), `value of --edit.*422: No such street, says \*\*\*`),
 
@@ -82,7 +88,7 @@ func TestCheckSaysWhyItCannotRun(t *testing.T) {
 			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
 		}, api("--timeout", "2s"), "the shop hangs"),
-		"resend dropped": stops(after(2, func(*toyShop, http.ResponseWriter, *http.Request, string) { panic(http.ErrAbortHandler) }), api(), "reload: POST /api got no answer"),
+		"resend dropped": stops(after(2, dropOnce), api("--scenario", "reload"), "reload: POST /api got no answer"),
 		"sold out":       stops(after(1, answer(http.StatusConflict)), form("--scenario", "lost-response"), "stopped taking plain orders"),
 		"sold out, race": stops(after(1, answer(http.StatusConflict)), form("--scenario", "two-shoppers"), "stopped taking plain orders"),
 		"limited resend": stops(after(2, answer(http.StatusTooManyRequests)), form(), "rate limit"),

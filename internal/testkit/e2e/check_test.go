@@ -93,7 +93,7 @@ func TestCheckReports(t *testing.T) {
 			assert.Zero(t, r.code, r.stderr)
 			assert.Len(t, cells, 12)
 			assert.Contains(t, r.stdout, `{"scenario":"two-shoppers","orders":2,"want":2,"verdict":"ok"}`)
-			assert.Regexp(t, `burst +ok .* 4 tries`, r.stderr)
+			assert.Regexp(t, `burst +ok .* [234] tries`, r.stderr)
 			assert.Regexp(t, `(?s)edited-resubmit +skipped +needs --edit.*skipped +needs --start.*skipped +needs --redis-listen.*8 ok, 4 skipped`, r.stderr)
 		},
 		"a refused resend is confusing, and passes": func(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 type diagnosis struct{ cause, fix string }
 
 const (
-	fixRequestID = "Give each purchase a request ID, in a hidden field or a header. Insert it in the order's own transaction, under a unique index, " +
+	fixRequestID = "Give each purchase a request ID, in a hidden field or a header; a CSRF token is not one. Insert it in the order's own transaction, under a unique index, " +
 		"and answer a repeat with the first order."
 	fixIndex = "Let the database decide: insert the request ID in the order's own transaction, under a unique index, " +
 		"and on a conflict answer with the first order."
@@ -78,7 +78,7 @@ func (e evidence) resent(scenario string) diagnosis {
 	case e.thinned():
 		return diagnosis{"Some copies that arrive together are stopped, but one after another is not: this looks like a lock that is released and leaves no record of the order.", fixRequestID}
 	case e.doubled(together...):
-		return diagnosis{"Copies order again whether they arrive together or one after another: nothing tells a repeat from a new order. A CSRF token does not, since it can be used again.", fixRequestID}
+		return diagnosis{"Copies order again whether they arrive together or one after another: nothing tells a repeat from a new order.", fixRequestID}
 	}
 	return diagnosis{"The same request, sent again after the first had been saved, ordered again: nothing remembers that it has been served.", fixRequestID}
 }
