@@ -87,7 +87,7 @@ func (c *Check) play(ctx context.Context, r *report.Report, progress io.Writer) 
 	}
 	checker, err := external.New(external.Options{
 		Forms: c.Form, Set: c.Set, API: c.API, Body: c.Body, Headers: c.Header, KeyHeader: c.KeyHeader, Edit: c.Edit,
-		Count: c.Count, Start: c.Start, Redis: c.RedisListen, Timeout: c.Timeout,
+		Count: c.Count, Start: c.Start, Redis: c.RedisListen, Timeout: c.Timeout, ByName: c.Scenario != nil,
 	})
 	if err != nil {
 		return err

@@ -156,7 +156,10 @@ func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 // missing says what a scenario needs and does not have.
 func (c *Checker) missing(scenario string) string {
 	usesRedis := slices.Contains([]string{"redis-flushed", "redis-down"}, scenario)
+	newKey := c.API != "" && slices.Contains([]string{"two-tabs", "start-over"}, scenario)
 	switch {
+	case newKey && !c.ByName: // An API that keeps its keys' promise must not fail the gate.
+		return "needs --form, since to an API a new key is a new order; --scenario " + scenario + " plays it anyway"
 	case scenario == "edited-resubmit" && c.edit == nil:
 		return "needs --edit NAME=VALUE"
 	case scenario == "crash-after-save" && c.process == nil:

@@ -26,6 +26,7 @@ type Options struct {
 	Edit                 string
 	Count, Start, Redis  string
 	Timeout              time.Duration // for one answer or one count
+	ByName               bool          // the scenarios were chosen with --scenario
 }
 
 // Pair is a field or a header.

@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/checkout"
+	"oneorder/internal/lab/external"
 )
 
 func ownForms(site string) []string {
@@ -55,8 +57,12 @@ func TestCheckAgreesWithTheGrid(t *testing.T) {
 		shop := serve(t, data)
 		token := newApp(t, shop.URL()).Token
 		shop.Stop(syscall.SIGTERM)
+		var all []string // An API plays those with a new key only when they are named.
+		for _, scenario := range external.Scenarios() {
+			all = append(all, scenario.Name)
+		}
 		agrees(t, checkout.Layered.Name, data, shop.Addr, []string{
-			"--api", shop.URL() + "/api/v1/orders", "--header", "Authorization: Bearer " + token, "--body",
+			"--scenario", strings.Join(all, ","), "--api", shop.URL() + "/api/v1/orders", "--header", "Authorization: Bearer " + token, "--body",
 			`{"lines":[{"sku":"mug","quantity":1}],"name":"Sample Shopper","phone":"07700 900123","country":"GB","address":"{{n}} High St"}`,
 		})
 	}}

@@ -101,7 +101,7 @@ func TestCheckOnOtherPeoplesShops(t *testing.T) {
 func tableCell(c cell) string {
 	switch c.Verdict {
 	case "skipped":
-		return "no Redis"
+		return "skipped"
 	case "duplicate", "lost":
 		return "**" + c.String() + "**"
 	}
