@@ -81,7 +81,7 @@ func layout(p views.Page, name, title string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.Layout(p, views.Frame{Name: name, Title: title, Styles: []string{"lab.css"}, Scripts: []string{views.HTMX, "lab.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.Layout(p, views.Frame{Name: name, Title: title, Styles: []string{"lab.css", "private_shop.css"}, Scripts: []string{views.HTMX, "lab.js", "private_shop.js"}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
