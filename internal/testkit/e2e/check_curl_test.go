@@ -47,19 +47,19 @@ func assertScriptsReproduce(t *testing.T, cells map[string]cell, report, count s
 }
 
 func TestTheCurlCommandsOfACheckReproduceEachDuplicate(t *testing.T) {
-	reproduces := func(flags func(*toyShop, ...string) []string, guard guard, duplicates int) func(*testing.T) {
+	reproduces := func(flags func(*toyShop, ...string) []string, guard guard, duplicates int, more ...string) func(*testing.T) {
 		return func(t *testing.T) {
 			shop := newToyShop(t, guard)
-			cells, r := check(t, flags(shop, "--edit", "address=`{{n}}` \\ Low St")...)
+			cells, r := check(t, flags(shop, append(more, "--edit", "address=`{{n}}` \\ Low St")...)...)
 			assert.Len(t, printedScript.FindAllString(r.stderr, -1), duplicates)
 			assertScriptsReproduce(t, cells, r.stderr, "wc -l <"+shop.file, "SHOP_AUTHORIZATION="+toyToken)
 		}
 	}
 	sideBySide(t, 4, map[string]func(*testing.T){
 		"form":          reproduces((*toyShop).form, unguarded, 7),
-		"API":           reproduces((*toyShop).api, unguarded, 7),
+		"API":           reproduces((*toyShop).api, unguarded, 5),
 		"form with IDs": reproduces((*toyShop).form, byRequestID, 2),
-		"API with keys": reproduces((*toyShop).api, byRequestID, 2),
+		"API with keys": reproduces((*toyShop).api, byRequestID, 2, "--scenario", "two-tabs,start-over"),
 		"signing in, and a page that only a POST gives": func(t *testing.T) {
 			shop := newToyShop(t, unguarded)
 			site := httptest.NewServer(wizard(shop.save))

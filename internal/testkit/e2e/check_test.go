@@ -108,6 +108,17 @@ func TestCheckReports(t *testing.T) {
 			assert.Equal(t, "1 confusing", cells["lost-response"].String())
 			assert.Zero(t, r.code)
 		},
+		"an API gets a second key only by name": func(t *testing.T) {
+			shop := newToyShop(t, byRequestID)
+			cells, r := check(t, shop.api()...)
+			assert.Zero(t, r.code, r.stderr)
+			named, _ := check(t, shop.api("--scenario", "two-tabs,start-over")...)
+			for _, scenario := range []string{"two-tabs", "start-over"} {
+				assert.Equal(t, "0 skipped", cells[scenario].String())
+				assert.Contains(t, r.stderr, "--scenario "+scenario+" plays it anyway")
+				assert.Equal(t, "2 duplicate", named[scenario].String())
+			}
+		},
 		"a second tab may spoil the first": func(t *testing.T) {
 			shop := newToyShop(t, func(s *toyShop, w http.ResponseWriter, _ *http.Request, id string) {
 				s.Lock()
