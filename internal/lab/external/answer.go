@@ -35,6 +35,19 @@ func (a answer) refused() bool { return a.status() >= http.StatusBadRequest }
 // followed reports whether there were redirects, and all of them stayed on this machine.
 func (a answer) followed() bool { return len(a.statuses) > 1 && a.elsewhere == "" }
 
+// forwards is the number of redirects by which the request was sent on unchanged, before the shop
+// took it. Frameworks do that for a missing trailing slash.
+func (a answer) forwards() (n int) {
+	for n < len(a.statuses)-1 && keepsRequest(a.statuses[n]) {
+		n++
+	}
+	return n
+}
+
+func keepsRequest(status int) bool {
+	return status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect
+}
+
 func (a answer) page() (*goquery.Document, error) {
 	root, err := html.ParseWithOptions(bytes.NewReader(a.body), html.ParseOptionEnableScripting(false))
 	if err != nil {

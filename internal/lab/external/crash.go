@@ -82,7 +82,7 @@ func (p *play) crash(ctx context.Context, r *lab.Request, o *order) error {
 		r.Record(p.lostAnswer(a))
 	}
 	r.Record(lab.Event{From: lab.Shop, To: lab.Shop, Note: "crash", Fault: true})
-	p.script.crash(p.visitorOf[o].id, o, p.facts.KilledBefore)
+	p.script.crash(p.visitorOf[o].id, o, a, p.facts.KilledBefore)
 	return errLost
 }
 

@@ -50,8 +50,8 @@ var (
 	errHangs    = errors.New("the shop hangs")
 )
 
-// send makes one exchange. With follow, it follows the redirects that stay on this machine. A held
-// request waits at its hold, which may be nil.
+// send makes one exchange. With follow, it follows the redirects that stay on this machine, and
+// without it only those that forward the request. A held request waits at its hold, which may be nil.
 func (n *network) send(ctx context.Context, browser *shopper.Browser, c call, follow bool, held *hold) (answer, error) {
 	limited, cancel := context.WithTimeout(ctx, n.Timeout)
 	defer cancel()
@@ -68,7 +68,7 @@ func (n *network) send(ctx context.Context, browser *shopper.Browser, c call, fo
 		if checkLocal(next.URL) != nil {
 			a.elsewhere = next.URL.Scheme + "://" + next.URL.Host
 		}
-		if !follow || a.elsewhere != "" {
+		if !follow && !keepsRequest(a.status()) || a.elsewhere != "" {
 			return http.ErrUseLastResponse
 		}
 		if len(via) > mostRedirects {

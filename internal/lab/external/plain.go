@@ -1,8 +1,10 @@
 package external
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"time"
 
 	"oneorder/internal/lab"
@@ -35,7 +37,7 @@ func (c *Checker) orderPlainly(ctx context.Context, corrected bool) (string, err
 // expectOrder fails unless an ordinary order is accepted and counted.
 func (p *play) expectOrder(ctx context.Context, o *order, a answer) error {
 	if a.refused() {
-		return p.notOrdered(o, a)
+		return cmp.Or(p.counter.read(ctx), p.notOrdered(o, a))
 	}
 	ordered, err := p.counter.awaitOrder(ctx)
 	if err == nil && !ordered {
@@ -47,6 +49,10 @@ func (p *play) expectOrder(ctx context.Context, o *order, a answer) error {
 func (p *play) notOrdered(o *order, a answer) error {
 	said := p.describe(o.call) + " answered " + p.quote(a)
 	switch {
+	case p.counter.orders() > 0:
+		return fmt.Errorf("the shop saved a plain order, but its answer ended on an error, so no later answer can be judged: %s", said)
+	case a.method != o.method && a.url.Path != o.url.Path && path.Clean(a.url.Path) == path.Clean(o.url.Path):
+		return fmt.Errorf("the order's address differs from the shop's by a slash, and the redirect turns it into a GET: %s", said)
 	case o.original != nil:
 		return fmt.Errorf("the shop takes no order with the value of --edit, so refusing the edited resend shows nothing: %s", said)
 	case p.hasOrdered:

@@ -164,7 +164,7 @@ func (p *play) submitInRace(ctx context.Context, r *lab.Request, o *order) (lab.
 	if p.race == race {
 		p.race, p.uncounted = nil, true
 		race.run()
-		p.script.race()
+		p.script.race(race.runners[0].answer)
 		if err := race.failure(); err != nil {
 			return lab.Reply{}, err
 		}

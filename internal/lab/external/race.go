@@ -63,7 +63,7 @@ func (r *race) failure() error {
 			return run.err
 		case run.err != nil:
 			cause = run.err
-		case run.answer.statuses[0] != http.StatusTooManyRequests:
+		case run.answer.statuses[run.answer.forwards()] != http.StatusTooManyRequests:
 			entered++
 		}
 	}

@@ -86,11 +86,17 @@ func keepPage(browser int, a answer) string {
 }
 
 // seen is the options with which curl takes an answer in: its cookies, and its redirects if they stay here.
-func seen(browser int, a answer) string {
-	if a.followed() {
-		return fmt.Sprintf(" -c jar%d -L", browser)
+func seen(browser int, a answer) string { return fmt.Sprintf(" -c jar%d%s", browser, redirects(a)) }
+
+// redirects is the options with which curl follows as far as check did.
+func redirects(a answer) string {
+	switch {
+	case len(a.statuses) < 2:
+		return ""
+	case a.status()/100 == 3:
+		return fmt.Sprintf(" -L --max-redirs %d", len(a.statuses)-1)
 	}
-	return fmt.Sprintf(" -c jar%d", browser)
+	return " -L"
 }
 
 // read takes a form's tokens from its page, and its action too if that changes from view to view.
@@ -134,7 +140,7 @@ func (s *script) function(o *order) string {
 
 func (s *script) send(browser int, o *order, a answer, lost bool) {
 	if lost {
-		s.add("%s -b jar%d %s # its answer is lost", s.function(o), browser, s.action(o))
+		s.add("%s -b jar%d%s %s # its answer is lost", s.function(o), browser, redirects(a), s.action(o))
 	} else {
 		s.add("%s -b jar%d%s %s", s.function(o), browser, seen(browser, a), s.action(o))
 	}
@@ -147,7 +153,12 @@ func (s *script) lineUp(browser int, o *order) {
 
 // race has one curl send all copies, which is much closer than one curl for each. It makes a request
 // for each number in the brackets, and sends nothing of a URL after its #.
-func (s *script) race() {
+func (s *script) race(first answer) {
+	if first.forwards() > 0 {
+		for i, command := range s.lined {
+			s.lined[i] = strings.Replace(command, " ", redirects(first)+" ", 1)
+		}
+	}
 	const remark = " # together; a race may need several runs"
 	switch copies := len(slices.Compact(slices.Clone(s.lined))) == 1; {
 	case !copies:
@@ -160,12 +171,12 @@ func (s *script) race() {
 	s.lined = nil
 }
 
-func (s *script) crash(browser int, o *order, before string) {
+func (s *script) crash(browser int, o *order, a answer, before string) {
 	if before != "" {
 		command, _, _ := strings.Cut(before, " ")
 		s.pause("Make the shop exit between its commit and its next " + command + " to Redis")
 	}
-	s.send(browser, o, answer{}, true)
+	s.send(browser, o, a, true)
 	if before != "" {
 		s.pause("Start the shop without that exit, and wait until any lock has expired")
 	} else {

@@ -60,6 +60,7 @@ func TestTheCurlCommandsOfACheckReproduceEachDuplicate(t *testing.T) {
 		"API":           reproduces((*toyShop).api, unguarded, 5),
 		"form with IDs": reproduces((*toyShop).form, byRequestID, 2),
 		"API with keys": reproduces((*toyShop).api, byRequestID, 2, "--scenario", "two-tabs,start-over"),
+		"forwarded":     reproduces((*toyShop).forwarded, unguarded, 3, "--scenario", "reload,lost-response,burst"),
 		"signing in, and a page that only a POST gives": func(t *testing.T) {
 			shop := newToyShop(t, unguarded)
 			site := httptest.NewServer(wizard(shop.save))

@@ -88,6 +88,11 @@ func TestCheckSaysWhyItCannotRun(t *testing.T) {
 			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
 		}, api("--timeout", "2s"), "the shop hangs"),
+		"a slash too many": stops(unguarded, func(s *toyShop) []string { return s.api("--api", s.URL+"/api/") }, "by a slash.*301 → 405 /api"),
+		"saved, then an error": stops(func(s *toyShop, w http.ResponseWriter, r *http.Request, _ string) {
+			s.save()
+			http.Redirect(w, r, "/nowhere", http.StatusSeeOther)
+		}, form(), "saved a plain order, but.*303 → 404 /nowhere"),
 		"resend dropped": stops(after(2, dropOnce), api("--scenario", "reload"), "reload: POST /api got no answer"),
 		"sold out":       stops(after(1, answer(http.StatusConflict)), form("--scenario", "lost-response"), "stopped taking plain orders"),
 		"sold out, race": stops(after(1, answer(http.StatusConflict)), form("--scenario", "two-shoppers"), "stopped taking plain orders"),

@@ -66,6 +66,8 @@ func newToyShop(t *testing.T, guard guard) *toyShop {
 		}
 		guard(s, w, r, r.Header.Get("Idempotency-Key"))
 	})
+	mux.Handle("/forwarded", http.RedirectHandler("/api", http.StatusPermanentRedirect))
+	mux.Handle("/api/", http.RedirectHandler("/api", http.StatusMovedPermanently))
 	s.Server = httptest.NewServer(mux)
 	t.Cleanup(s.Close)
 	return s
@@ -105,6 +107,10 @@ func byRequestID(s *toyShop, _ http.ResponseWriter, _ *http.Request, id string) 
 // form and api are the flags for a check of the shop. Later flags win, except that --set adds.
 func (s *toyShop) form(flags ...string) []string {
 	return append([]string{"--form", s.URL + "/shop/form", "--set", `address={{n}} O'Neil, "$HOME" St`, "--count", "grep -c . " + s.file}, flags...)
+}
+
+func (s *toyShop) forwarded(flags ...string) []string {
+	return append(s.api("--api", s.URL+"/forwarded"), flags...)
 }
 
 func (s *toyShop) api(flags ...string) []string {

@@ -119,6 +119,10 @@ func TestCheckReports(t *testing.T) {
 				assert.Equal(t, "2 duplicate", named[scenario].String())
 			}
 		},
+		"an order that a 308 forwards": func(t *testing.T) {
+			_, r := check(t, newToyShop(t, byRequestID).forwarded("--scenario", "lost-response,gateway-retry")...)
+			assert.Contains(t, r.stderr, "\n2 ok.")
+		},
 		"a second tab may spoil the first": func(t *testing.T) {
 			shop := newToyShop(t, func(s *toyShop, w http.ResponseWriter, _ *http.Request, id string) {
 				s.Lock()
