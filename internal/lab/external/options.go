@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,7 +41,10 @@ type settings struct {
 	edit         *Pair
 }
 
-var placeholder = regexp.MustCompile(`\{\{\s*n\s*\}\}`)
+var (
+	placeholder = regexp.MustCompile(`\{\{\s*n\s*\}\}`)
+	hasScheme   = regexp.MustCompile(`^\w+://`)
+)
 
 // numbered puts a purchase's number in place of {{n}}.
 func numbered(text string, n int) string { return placeholder.ReplaceAllString(text, strconv.Itoa(n)) }
@@ -55,7 +59,7 @@ func (o Options) parse() (s settings, err error) {
 		flag, addresses = "--api", []string{o.API}
 	}
 	for _, address := range addresses {
-		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+		if address = strings.TrimSpace(address); !hasScheme.MatchString(address) {
 			address = "http://" + address
 		}
 		if _, err := localURL(numbered(address, 1)); err != nil {
@@ -115,6 +119,8 @@ func (s *settings) parseHeaders() (err error) {
 		}
 		s.headers[i] = Pair{http.CanonicalHeaderKey(header.Name), strings.TrimSpace(header.Value)}
 	}
+	// These come along with headers that are copied from a browser. Go unpacks only an encoding that it asked for.
+	s.headers = slices.DeleteFunc(s.headers, func(h Pair) bool { return h.Name == "Accept-Encoding" || h.Name == "Content-Length" })
 	return nil
 }
 

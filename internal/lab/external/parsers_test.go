@@ -1,6 +1,7 @@
 package external
 
 import (
+	"compress/gzip"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -146,4 +147,22 @@ func TestMasking(t *testing.T) {
 	} {
 		assert.Equal(t, want, s.mask(text))
 	}
+}
+
+func TestAnAddressAndHeadersAsPeopleCopyThem(t *testing.T) {
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		packed := gzip.NewWriter(w)
+		defer packed.Close()
+		_, _ = packed.Write([]byte("<form></form>"))
+	}))
+	defer shop.Close()
+	checker, err := New(Options{
+		Forms:   []string{shop.Listener.Addr().String() + "/?next=" + shop.URL},
+		Headers: []string{"accept-encoding: gzip, br"}, Count: "true", KeyHeader: "Key", Timeout: time.Minute,
+	})
+	require.NoError(t, err)
+	a, err := checker.send(t.Context(), checker.newBrowser(), pageCall(checker.orderAddress(), 1), true, nil)
+	require.NoError(t, err)
+	assert.Equal(t, "<form></form>", string(a.body))
 }

@@ -82,7 +82,7 @@ func (s *script) step(browser int, o *order, a answer) {
 }
 
 func keepPage(browser int, a answer) string {
-	return fmt.Sprintf("-b jar%d%s -o page -w '%%{url_effective}'", browser, seen(browser, a))
+	return fmt.Sprintf("-b jar%d%s --compressed -o page -w '%%{url_effective}'", browser, seen(browser, a))
 }
 
 // seen is the options with which curl takes an answer in: its cookies, and its redirects if they stay here.
