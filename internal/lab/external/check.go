@@ -15,8 +15,10 @@ import (
 // Skipped is the verdict on a scenario that was not played.
 const Skipped lab.Verdict = "skipped"
 
-// raceBudget ends a race's tries early in a slow shop, once it has had one with each kind of hold.
-const raceBudget = 2 * time.Second
+const (
+	raceBudget = time.Second     // ends a race's tries early, once it has had one with each kind of hold
+	slowRace   = 5 * time.Second // a first try that takes longer is the only one
+)
 
 // Scenario is one of the lab's scenarios that can be played from outside.
 type Scenario struct {
@@ -41,7 +43,8 @@ func Scenarios() []Scenario {
 type Result struct {
 	lab.Run
 	Facts
-	Tries     int // that were made; the first that fails is the last
+	Race      bool // its outcome is a matter of chance
+	Tries     int  // that were made; the first that fails is the last
 	Took      time.Duration
 	Why       string // it was skipped
 	Throttled bool   // it was skipped for a rate limit, and not for a missing flag
@@ -144,8 +147,8 @@ func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 		if result.Verdict != lab.OK || worst.Verdict != lab.Confusing {
 			worst = result
 		}
-		worst.Tries = try
-		if try >= 2 && time.Since(began) > raceBudget {
+		worst.Race, worst.Tries = scenario.Tries > 1, try
+		if took := time.Since(began); took > slowRace || try >= 2 && took > raceBudget {
 			break
 		}
 	}

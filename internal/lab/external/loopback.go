@@ -8,9 +8,11 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // This file keeps check on this machine, because it places real orders. A URL is judged by its
@@ -68,6 +70,10 @@ func hostAndPort(address *url.URL) string {
 	return net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme]))
 }
 
+// redialAfter is for a server whose listen backlog is full. It ignores a new connection, and TCP
+// would try again only after a second or more.
+const redialAfter = 100 * time.Millisecond
+
 // dial takes every name under localhost for localhost itself, as browsers do.
 func dial(ctx context.Context, network, address string) (net.Conn, error) {
 	host, port, err := net.SplitHostPort(address)
@@ -83,5 +89,13 @@ func dial(ctx context.Context, network, address string) (net.Conn, error) {
 		}
 		return nil
 	}}
-	return dialer.DialContext(ctx, network, net.JoinHostPort(host, port))
+	if runtime.GOOS != "windows" { // which refuses instead, and takes longer than this to do so
+		dialer.Timeout = redialAfter
+	}
+	for {
+		conn, err := dialer.DialContext(ctx, network, net.JoinHostPort(host, port))
+		if failed, ok := errors.AsType[net.Error](err); !ok || !failed.Timeout() || ctx.Err() != nil {
+			return conn, err
+		}
+	}
 }

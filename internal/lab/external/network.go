@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"oneorder/internal/shopper"
@@ -37,10 +38,13 @@ type network struct {
 	*settings
 	secrets   *secrets
 	transport *http.Transport
+	answered  atomic.Pointer[time.Time] // when the shop last answered any request
 }
 
 func newNetwork(s *settings, secrets *secrets) *network {
-	return &network{s, secrets, &http.Transport{DialContext: dial, DisableKeepAlives: true}}
+	n := &network{settings: s, secrets: secrets, transport: &http.Transport{DialContext: dial, DisableKeepAlives: true}}
+	n.answered.Store(new(time.Time))
+	return n
 }
 
 func (n *network) newBrowser() *shopper.Browser { return shopper.NewBrowser("", n.transport) }
@@ -53,7 +57,7 @@ var (
 // send makes one exchange. With follow, it follows the redirects that stay on this machine, and
 // without it only those that forward the request. A held request waits at its hold, which may be nil.
 func (n *network) send(ctx context.Context, browser *shopper.Browser, c call, follow bool, held *hold) (answer, error) {
-	limited, cancel := context.WithTimeout(ctx, n.Timeout)
+	limited, cancel := n.untilSilent(ctx)
 	defer cancel()
 	request, err := http.NewRequestWithContext(limited, c.method, c.url.String(), bytes.NewReader(c.body))
 	if err != nil {
@@ -94,6 +98,19 @@ func (n *network) send(ctx context.Context, browser *shopper.Browser, c call, fo
 		return a, fmt.Errorf("%w: %s %w within %s (--timeout)", errHangs, n.describe(c), errNoAnswer, n.Timeout)
 	}
 	return a, fmt.Errorf("%s %w from %s: %s", n.describe(c), errNoAnswer, c.url.Host, n.secrets.mask(err.Error()))
+}
+
+// untilSilent returns a context that ends when the shop has answered nobody for --timeout. A shop
+// that serves the copies of a burst one at a time is slow, but does not hang.
+func (n *network) untilSilent(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for left := n.Timeout; left > 0 && sleep(ctx, left) == nil; {
+			left = n.Timeout - time.Since(*n.answered.Load())
+		}
+	}()
+	return ctx, cancel
 }
 
 // sendPatiently waits out a rate limit. A 429 shows only that the request never reached the checkout.
@@ -148,6 +165,7 @@ func (h hop) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response, err := h.transport.RoundTrip(request)
 	if err == nil {
+		h.answered.Store(new(time.Now()))
 		h.answer.statuses = append(h.answer.statuses, response.StatusCode)
 		for _, cookie := range response.Cookies() {
 			h.secrets.addSeen(cookie.Name, cookie.Value)

@@ -123,6 +123,17 @@ func TestCheckReports(t *testing.T) {
 			_, r := check(t, newToyShop(t, byRequestID).forwarded("--scenario", "lost-response,gateway-retry")...)
 			assert.Contains(t, r.stderr, "\n2 ok.")
 		},
+		"a shop that serves one at a time does not hang": func(t *testing.T) {
+			var turn sync.Mutex
+			shop := newToyShop(t, func(s *toyShop, w http.ResponseWriter, r *http.Request, id string) {
+				turn.Lock()
+				defer turn.Unlock()
+				time.Sleep(100 * time.Millisecond) // so the last of 50 copies waits longer than --timeout
+				byRequestID(s, w, r, id)
+			})
+			_, r := check(t, shop.api("--scenario", "burst", "--timeout", "3s")...)
+			assert.Regexp(t, `burst +ok .* in 1 try`, r.stderr)
+		},
 		"a second tab may spoil the first": func(t *testing.T) {
 			shop := newToyShop(t, func(s *toyShop, w http.ResponseWriter, _ *http.Request, id string) {
 				s.Lock()

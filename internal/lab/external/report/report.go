@@ -37,6 +37,8 @@ func summary(r external.Result) string {
 		text += fmt.Sprintf(", in try %d", r.Tries)
 	case r.Tries > 1:
 		text += fmt.Sprintf(", in each of %d tries", r.Tries)
+	case r.Race && !r.Failed():
+		text += ", in 1 try"
 	case r.KilledBefore != "":
 		text += "; killed before a write to Redis"
 	case r.Scenario.Name == "crash-after-save":
