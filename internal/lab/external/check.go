@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -181,7 +182,7 @@ func (c *Checker) try(ctx context.Context, scenario Scenario, try int) (Result, 
 	switch {
 	case errors.Is(err, errThrottled):
 		skipped := Result{Run: lab.Run{Scenario: scenario.Scenario, Verdict: Skipped}, Why: err.Error(), Throttled: true}
-		return skipped, c.counter.settle(ctx, 0, idleWatch)
+		return skipped, cmp.Or(c.counter.read(ctx), c.counter.settle(ctx, 0, idleWatch))
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, errLost):
 		return Result{}, errors.New("it did not end within a minute")
 	case err != nil:

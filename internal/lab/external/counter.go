@@ -26,6 +26,7 @@ type counter struct {
 	secrets *secrets
 
 	last  int           // the latest count
+	asked time.Time     // when it was asked for
 	start int           // the count when the scenario began
 	sent  int           // the requests since then that could have ordered
 	lag   time.Duration // the longest that an order has been seen to follow its answer
@@ -38,6 +39,7 @@ func (c *counter) orders() int { return c.last - c.start }
 func (c *counter) begin() { c.start, c.sent = c.last, 0 }
 
 func (c *counter) read(ctx context.Context) error {
+	c.asked = time.Now()
 	n, err := c.run(ctx)
 	switch {
 	case err != nil:
@@ -106,14 +108,13 @@ func parseCount(output string) (count int, ok bool) {
 func (c *counter) awaitOrder(ctx context.Context) (bool, error) {
 	answered := time.Now()
 	for first := true; ; first = false {
-		asked := time.Since(answered)
 		if err := c.read(ctx); err != nil {
 			return false, err
 		}
 		if c.orders() > 0 && !first {
 			c.lag = max(c.lag, time.Since(answered))
 		}
-		if c.orders() > 0 || asked > longestLag {
+		if c.orders() > 0 || c.asked.Sub(answered) > longestLag {
 			return c.orders() > 0, nil
 		}
 		if err := sleep(ctx, poll); err != nil {
@@ -123,24 +124,27 @@ func (c *counter) awaitOrder(ctx context.Context) (bool, error) {
 }
 
 // settle returns once the count has stood still for longer than the shop has ever taken to save, and
-// for at least the given time.
+// for at least the given time. The latest count must have been asked for after the shop's last answer.
+// A count may be slow, so settle polls only while an order is missing.
 func (c *counter) settle(ctx context.Context, want int, atLeast time.Duration) error {
-	for changed := time.Now(); ; {
-		before, still := c.last, time.Since(changed)
+	for changed := c.asked; ; {
+		patience := max(atLeast, shortestLag+c.lag*3/2)
+		pause := patience - time.Since(changed)
+		if c.orders() < want {
+			patience, pause = patience+missingWait, shortestLag/2
+		}
+		if c.asked.Sub(changed) >= patience {
+			return nil
+		}
+		before := c.last
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
 		if err := c.read(ctx); err != nil {
 			return err
 		}
-		patience := max(atLeast, shortestLag+c.lag*3/2)
-		if c.orders() < want {
-			patience += missingWait
-		}
 		if c.last != before {
-			changed = time.Now()
-		} else if still >= patience {
-			return nil
-		}
-		if err := sleep(ctx, min(shortestLag/2, patience-time.Since(changed))); err != nil {
-			return err
+			changed = c.asked
 		}
 	}
 }

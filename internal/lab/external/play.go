@@ -97,7 +97,7 @@ func (p *play) Submit(ctx context.Context, r *lab.Request, form lab.Form) (lab.R
 }
 
 func (p *play) submit(ctx context.Context, r *lab.Request, o *order) (lab.Reply, error) {
-	if p.counter.sent == 0 { // an order that is there already is not this scenario's
+	if !p.hasOrdered { // a count that rises by itself, or when a form is opened, must not pass for this order
 		if err := p.counter.read(ctx); err != nil {
 			return lab.Reply{}, err
 		}
@@ -194,18 +194,21 @@ func (p *play) reply(r *lab.Request, o *order, a answer, err error) lab.Reply {
 	return lab.Reply{Failed: failed, OnOrder: !a.refused(), NamesOrder: !failed && o.original == nil}
 }
 
-// State runs the count only if a request has ended since it last ran. Its error is kept for the next step.
-func (p *play) State(ctx context.Context) (lab.State, error) {
+// recount runs the count only if a request has ended since it last ran. Its error is kept for the next step.
+func (p *play) recount(ctx context.Context) {
 	if p.uncounted && p.failure == nil {
 		p.uncounted, p.failure = false, p.counter.read(ctx)
 	}
+}
+
+func (p *play) State(ctx context.Context) (lab.State, error) {
+	p.recount(ctx)
 	return lab.State{Orders: p.counter.orders()}, nil
 }
 
 func (p *play) Settle(ctx context.Context) error {
-	if p.failure != nil {
+	if p.recount(ctx); p.failure != nil {
 		return p.failure
 	}
-	p.uncounted = false
 	return p.counter.settle(ctx, p.want, 0)
 }

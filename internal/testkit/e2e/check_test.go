@@ -134,6 +134,14 @@ func TestCheckReports(t *testing.T) {
 			_, r := check(t, shop.api("--scenario", "burst", "--timeout", "3s")...)
 			assert.Regexp(t, `burst +ok .* in 1 try`, r.stderr)
 		},
+		"a count, which may be slow, is run no more than needed": func(t *testing.T) {
+			shop := newToyShop(t, byRequestID)
+			_, r := check(t, shop.api("--scenario", "reload", "--count", "echo >>"+shop.file+".runs; wc -l <"+shop.file)...)
+			require.Zero(t, r.code, r.stderr)
+			runs, err := os.ReadFile(shop.file + ".runs")
+			require.NoError(t, err)
+			assert.Len(t, runs, 8, "four around the plain order, three for the scenario, and one at the end")
+		},
 		"a second tab may spoil the first": func(t *testing.T) {
 			shop := newToyShop(t, func(s *toyShop, w http.ResponseWriter, _ *http.Request, id string) {
 				s.Lock()
