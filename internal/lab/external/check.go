@@ -56,6 +56,7 @@ type Result struct {
 type Facts struct {
 	Statuses     map[int]int // how many submissions ended on each; 0 stands for no answer
 	KilledBefore string      // the write to Redis before which the shop was killed, if there was one
+	Expired      bool        // a key in Redis expired while the shop was dead
 }
 
 // Failed reports whether the shop has too many orders or too few.

@@ -93,8 +93,11 @@ func (p *play) Apply(ctx context.Context, change lab.Change) error {
 		if p.redis != nil {
 			p.redis.cutOff()
 			p.redis.holdWrites(nil)
+			keys := len(p.redis.data.Keys())
 			p.redis.data.FastForward(lockLifetime)
+			p.facts.Expired = len(p.redis.data.Keys()) < keys
 		}
+		p.script.restart(p.facts)
 		return p.process.restart(ctx)
 	case lab.FlushRedis:
 		p.redis.data.FlushAll()

@@ -177,11 +177,17 @@ func (s *script) crash(browser int, o *order, a answer, before string) {
 		s.pause("Make the shop exit between its commit and its next " + command + " to Redis")
 	}
 	s.send(browser, o, a, true)
-	if before != "" {
-		s.pause("Start the shop without that exit, and wait until any lock has expired")
-	} else {
-		s.pause("Kill the shop with kill -9, and start it again")
+}
+
+func (s *script) restart(facts Facts) {
+	request := "Kill the shop with kill -9, and start it again"
+	if facts.KilledBefore != "" {
+		request = "Start the shop without that exit"
 	}
+	if facts.Expired {
+		request += fmt.Sprintf(". Wait %.0f seconds, for its keys in Redis to expire", lockLifetime.Seconds())
+	}
+	s.pause(request)
 }
 
 // pause asks for what curl cannot do.

@@ -36,10 +36,16 @@ func (e evidence) any(scenarios []string, verdicts ...lab.Verdict) bool {
 	})
 }
 
-// thinned reports whether the shop stopped some copies of a race: with a conflict, or in an earlier try.
+// thinned reports whether the shop stopped some copies of a race: with a conflict, in silence, or in an earlier try.
 func (e evidence) thinned() bool {
 	return slices.ContainsFunc(e, func(r external.Result) bool {
-		return slices.Contains(together, r.Scenario.Name) && (r.Statuses[http.StatusConflict] > 0 || r.Tries > 1)
+		accepted := 0
+		for status, copies := range r.Statuses {
+			if status > 0 && status < http.StatusBadRequest {
+				accepted += copies
+			}
+		}
+		return slices.Contains(together, r.Scenario.Name) && (r.Statuses[http.StatusConflict] > 0 || accepted > r.Orders || r.Tries > 1)
 	})
 }
 
@@ -99,6 +105,8 @@ func crashed(result external.Result, resendHeld bool) diagnosis {
 	switch {
 	case result.KilledBefore != "":
 		return diagnosis{fmt.Sprintf("The order was committed, and the shop died before its next write to Redis (%s): the record of the request is not in the order's transaction.", result.KilledBefore), fixIndex}
+	case result.Expired:
+		return diagnosis{"The shopper came back after a restart, when a key in Redis had expired: the only record of the request seems to be that key, or in memory.", fixIndex}
 	case resendHeld:
 		return diagnosis{"A resend is stopped while the shop runs, but not after a restart: the record of the request seems to be kept in memory.", fixIndex}
 	}
