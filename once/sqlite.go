@@ -94,7 +94,7 @@ func (e *sqliteEngine) begin(ctx context.Context) (*group, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.shared = true
+	t.shared, t.prepared = true, map[string]*sql.Stmt{}
 	var defers bool
 	if _, err = t.Exec(e.lock); err == nil {
 		err = t.QueryRow("SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE sql LIKE '%INITIALLY%DEFERRED%')").Scan(&defers)

@@ -96,6 +96,45 @@ func TestOneCallsFailureSparesItsNeighbours(t *testing.T) {
 	}, "sqlite")
 }
 
+func TestAQueryThatIsLeftOpenSparesItsNeighbours(t *testing.T) {
+	eachInBubble(t, func(t *testing.T, s shop) {
+		const update = "UPDATE orders SET item = item RETURNING id"
+		errs := s.share(call{"rows", func(tx *gorm.DB) error {
+			rows, err := tx.Raw(update).Rows() //nolint:sqlclosecheck,rowserrcheck // that is the mistake
+			assert.True(t, err == nil && rows.Next())
+			return nil
+		}}, call{"row", func(tx *gorm.DB) error { return tx.Raw(update).Row().Err() }}, call{"last", succeed})
+		require.NoError(t, errors.Join(errs...))
+		assert.Equal(t, []string{"first", "last", "row", "rows"}, s.items())
+	}, "sqlite")
+}
+
+// A timeout middleware inside the guard leaves such a goroutine behind.
+func TestAGoroutineThatIsLeftWritingCommitsNothing(t *testing.T) {
+	eachShop(t, func(t *testing.T, s shop) {
+		for range 200 {
+			var left sync.WaitGroup
+			_, _, err := once.Do(t.Context(), s.store, key(1), nil, func(tx *gorm.DB) (int, error) {
+				writing := make(chan struct{})
+				hasWritten := sync.OnceFunc(func() { close(writing) })
+				for range 4 {
+					left.Go(func() {
+						defer hasWritten()
+						for tx.Exec("INSERT INTO orders (item) VALUES ('late')").Error == nil {
+							hasWritten()
+						}
+					})
+				}
+				<-writing
+				return 0, errSoldOut
+			})
+			left.Wait()
+			require.Equal(t, errSoldOut, err)
+			require.Empty(t, s.items())
+		}
+	}, "wal")
+}
+
 func TestAWriteIsNotInterrupted(t *testing.T) {
 	eachInBubble(t, func(t *testing.T, s shop) {
 		errs := s.share(call{"cancelled", func(tx *gorm.DB) error {
