@@ -1,7 +1,6 @@
 package external
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +51,10 @@ func (t *trap) close(o *order, a answer, err error) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.closed {
-		t.closed, t.err = true, cmp.Or(err, t.play.notOrdered(o, a))
+		t.closed, t.err = true, err
+		if err == nil {
+			t.err = t.play.notOrdered(o, a)
+		}
 	}
 	if t.err != nil && t.held {
 		return fmt.Errorf("%w (check held the shop's writes to Redis while it counted; for that, --count must be quick, and must not ask the shop)", t.err)
