@@ -27,6 +27,10 @@ type Scenario struct {
 	Tries int // at most; more than one for a race, which from outside is a matter of chance
 }
 
+func (s Scenario) skipped(why string) Result {
+	return Result{Run: lab.Run{Scenario: s.Scenario, Verdict: Skipped}, Why: why}
+}
+
 // Scenarios lists them in the order in which they must be played: Redis does not come back after redis-down.
 func Scenarios() []Scenario {
 	named := func(name string, tries int) Scenario {
@@ -140,7 +144,7 @@ func (c *Checker) start(ctx context.Context) (err error) {
 // Play tries a scenario until it fails, or has been tried often enough.
 func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 	began := time.Now()
-	worst := Result{Run: lab.Run{Scenario: scenario.Scenario, Verdict: Skipped}, Why: c.missing(scenario.Name)}
+	worst := scenario.skipped(c.missing(scenario.Name))
 	for try := 1; worst.Why == "" && !worst.Failed() && try <= scenario.Tries; try++ {
 		result, err := c.try(ctx, scenario, try)
 		if err != nil {
@@ -182,7 +186,8 @@ func (c *Checker) try(ctx context.Context, scenario Scenario, try int) (Result, 
 	run, err := lab.Play(ctx, "", p, scenario.Scenario)
 	switch {
 	case errors.Is(err, errThrottled):
-		skipped := Result{Run: lab.Run{Scenario: scenario.Scenario, Verdict: Skipped}, Why: err.Error(), Throttled: true}
+		skipped := scenario.skipped(err.Error())
+		skipped.Throttled = true
 		return skipped, cmp.Or(c.counter.read(ctx), c.counter.settle(ctx, 0, idleWatch))
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, errLost):
 		return Result{}, errors.New("it did not end within a minute")

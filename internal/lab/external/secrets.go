@@ -74,10 +74,11 @@ const excerptLength = 400
 
 // beginning masks a text, and then cuts it short.
 func (s *secrets) beginning(text string) string {
-	if runes := []rune(s.mask(text)); len(runes) > excerptLength {
+	text = s.mask(text)
+	if runes := []rune(text); len(runes) > excerptLength {
 		return string(runes[:excerptLength]) + "…"
 	}
-	return cmp.Or(s.mask(text), "(nothing)")
+	return cmp.Or(text, "(nothing)")
 }
 
 // end is for the output of a command, whose error comes last.
