@@ -166,3 +166,8 @@ func TestAnAddressAndHeadersAsPeopleCopyThem(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "<form></form>", string(a.body))
 }
+
+func TestATrapThatGotNoAnswerSaysSo(t *testing.T) {
+	halfway := answer{statuses: []int{http.StatusPermanentRedirect, http.StatusPermanentRedirect}}
+	assert.Equal(t, errNoAnswer, new(trap).close(new(order), halfway, errNoAnswer))
+}

@@ -88,7 +88,7 @@ func TestCheckSaysWhyItCannotRun(t *testing.T) {
 			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
 		}, api("--timeout", "2s"), "the shop hangs"),
-		"a slash too many": stops(unguarded, func(s *toyShop) []string { return s.api("--api", s.URL+"/api/") }, "by a slash.*301 → 405 /api"),
+		"a slash too few": stops(unguarded, func(s *toyShop) []string { return s.api("--api", s.URL+"/slashed") }, "by a slash.*301 → 404 /slashed/"),
 		"saved, then an error": stops(func(s *toyShop, w http.ResponseWriter, r *http.Request, _ string) {
 			s.save()
 			http.Redirect(w, r, "/nowhere", http.StatusSeeOther)

@@ -67,7 +67,8 @@ func newToyShop(t *testing.T, guard guard) *toyShop {
 		guard(s, w, r, r.Header.Get("Idempotency-Key"))
 	})
 	mux.Handle("/forwarded", http.RedirectHandler("/api", http.StatusPermanentRedirect))
-	mux.Handle("/api/", http.RedirectHandler("/api", http.StatusMovedPermanently))
+	mux.Handle("/slashed", http.RedirectHandler("/slashed/", http.StatusMovedPermanently))
+	mux.Handle("/slashed/", http.NotFoundHandler())
 	s.Server = httptest.NewServer(mux)
 	t.Cleanup(s.Close)
 	return s
