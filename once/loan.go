@@ -72,9 +72,9 @@ func (l *loan) QueryContext(ctx context.Context, query string, args ...any) (row
 	}
 	l.catchRollback()
 	if ctx, statement := l.ready(ctx, query, l.prepare); statement != nil { //nolint:sqlclosecheck // the transaction closes it
-		rows, err = statement.QueryContext(ctx, args...)
+		rows, err = statement.QueryContext(ctx, args...) //nolint:sqlclosecheck // end closes them
 	} else {
-		rows, err = l.Tx.QueryContext(ctx, query, args...)
+		rows, err = l.Tx.QueryContext(ctx, query, args...) //nolint:sqlclosecheck // end closes them
 	}
 	if err == nil {
 		l.closers = append(l.closers, rows.Close)

@@ -44,8 +44,8 @@ func (t *transaction) ready(ctx context.Context, query string, prepare bool) (co
 	if !prepare {
 		return ctx, nil
 	}
-	if t.prepared[query] == nil {
-		t.prepared[query], _ = t.Prepare(query) // A faulty query fails again when it is run.
+	if t.prepared[query] == nil { // A faulty query stays nil, and fails again when it is run.
+		t.prepared[query], _ = t.Prepare(query) //nolint:sqlclosecheck // the transaction closes it
 	}
 	return ctx, t.prepared[query]
 }
