@@ -27,8 +27,12 @@ func (b *batchState) writes() []db.Bulk {
 		Given: "order_id, sku, quantity, price_cents", Values: make([]any, 0, 4*len(b.placed)),
 		SQL: "INSERT INTO order_lines (order_id, sku, quantity, price_cents) SELECT * FROM given",
 	}
+	plain := db.Bulk{Given: "order_id, request_id", SQL: "INSERT INTO plain_requests (order_id, request_id) SELECT * FROM given"}
 	for _, o := range b.placed {
 		d := o.draft
+		if d.PlainRequestID != "" {
+			plain.Values = append(plain.Values, int64(o.ID), d.PlainRequestID)
+		}
 		orders.Values = append(orders.Values, d.RequestID, int64(o.ID), o.ID.Number(), string(d.Shopper), d.Digest, d.Fingerprint,
 			o.Lines.TotalCents(), int64(o.PlacedAt), int64(o.repeatOf), d.PhoneKey,
 			d.Name, d.Phone, d.Country, d.Address, d.Postcode, d.Note)
@@ -36,7 +40,7 @@ func (b *batchState) writes() []db.Bulk {
 			lines.Values = append(lines.Values, int64(o.ID), line.SKU, int64(line.Quantity), line.PriceCents)
 		}
 	}
-	writes := []db.Bulk{orders, lines, b.writeStock(), b.writeCarts()}
+	writes := []db.Bulk{orders, lines, plain, b.writeStock(), b.writeCarts()}
 	if b.probed {
 		writes = append(writes, db.Bulk{SQL: "UPDATE settings SET probes = probes + 1"})
 	}

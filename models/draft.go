@@ -5,10 +5,12 @@ type Draft struct {
 	Shopper  ShopperID
 	Customer Customer
 	// RequestID goes under the unique index. Empty is stored as NULL, and stops nothing.
-	RequestID   string
-	Digest      string
-	Fingerprint int64
-	Lines       Lines // merged
+	RequestID string
+	// PlainRequestID is stored with the order too, but under no constraint. PlainReceipt finds it.
+	PlainRequestID string
+	Digest         string
+	Fingerprint    int64
+	Lines          Lines // merged
 	Delivery
 	Keys
 	ShownCents *int64  // the total that the shopper agreed to, if any

@@ -39,6 +39,17 @@ func (s *Store) Receipt(ctx context.Context, shopper ShopperID, requestID string
 	return db.Get(ctx, s.DB, "looking for a request ID", func(q *gorm.DB) (Receipt, error) { return ReceiptIn(q, shopper, requestID) })
 }
 
+// PlainReceipt is Receipt for an ID that was saved as a draft's PlainRequestID. Several orders may
+// have that ID, and it returns the first.
+func (s *Store) PlainReceipt(ctx context.Context, shopper ShopperID, requestID string) (Receipt, error) {
+	return db.Get(ctx, s.DB, "looking for a request ID", func(q *gorm.DB) (Receipt, error) {
+		var order Order
+		err := Orders(q).Select("id", "digest", "placed_at").Order("id").Limit(1).
+			Find(&order, "shopper_id = ? AND id IN (SELECT order_id FROM plain_requests WHERE request_id = ?)", shopper, requestID).Error
+		return order.Receipt, err
+	})
+}
+
 // Order returns any order. It is for staff; shoppers go through OrderOf.
 func (s *Store) Order(ctx context.Context, id OrderID) (Order, error) {
 	return db.Get(ctx, s.DB, "reading an order", func(q *gorm.DB) (Order, error) { return OrderIn(q, id) })

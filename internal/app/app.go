@@ -39,6 +39,7 @@ type Settings struct {
 	Cache       cache.Options // its prefix defaults to the database's
 	WrapStore   func(checkout.Store) checkout.Store
 	Observe     func(context.Context, checkout.Report)
+	OnPanic     func(ctx context.Context, value any)
 }
 
 // Shop is a running shop, short of a listener.
@@ -80,7 +81,7 @@ func Open(ctx context.Context, settings Settings) (*Shop, error) {
 		settings.Metrics.watch(s.redis)
 	}
 
-	till := &checkout.Checkout{Scheme: settings.Scheme, Store: s.Orders, Redis: s.redis, Clock: clock, Observe: s.observe}
+	till := &checkout.Checkout{Scheme: settings.Scheme, Store: s.Orders, Redis: s.redis, Clock: clock, Observe: s.observe, OnPanic: settings.OnPanic}
 	if settings.WrapStore != nil {
 		till.Store = settings.WrapStore(s.Orders)
 	}

@@ -43,7 +43,7 @@ func NewLab(redis *cache.Server, newDatabase func() (string, error)) *Lab {
 		}
 		shop, err := Open(ctx, Settings{
 			Database: database, Redis: redis, Scheme: opts.Scheme, Base: opts.Base, PrivateShop: true,
-			ManualCheck: opts.ManualCheck, WrapStore: opts.WrapStore, Observe: opts.Observe,
+			ManualCheck: opts.ManualCheck, WrapStore: opts.WrapStore, Observe: opts.Observe, OnPanic: opts.OnPanic,
 			// A request that the lab holds, or a busy machine, must not count as a failing Redis.
 			Cache: cache.Options{Prefix: prefix, Hook: opts.Redis, Patience: time.Minute},
 		})

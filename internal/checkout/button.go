@@ -5,4 +5,4 @@ package checkout
 //
 // Stops: a second click while the first is on its way.
 // Gets through: reload, Back, and any retry by the network.
-var button = &Scheme{Name: "button", Button: true, submit: textbook(justSave)}
+var button = &Scheme{Name: "button", Origin: Article1, Button: true, submit: textbook(justSave)}

@@ -1,4 +1,4 @@
-// Package checkout turns a submission into at most one order, under one of eight schemes.
+// Package checkout turns a submission into at most one order, under one of several schemes.
 // Start with layered.go. The package knows nothing of HTTP.
 package checkout
 
@@ -16,6 +16,7 @@ import (
 type Store interface {
 	Save(ctx context.Context, draft *models.Draft) (models.Decision, error)
 	Receipt(ctx context.Context, shopper models.ShopperID, requestID string) (models.Receipt, error)
+	PlainReceipt(ctx context.Context, shopper models.ShopperID, requestID string) (models.Receipt, error)
 	Generation() string
 }
 
@@ -27,6 +28,8 @@ type Checkout struct {
 	Clock  clock.Clock
 	// Observe is told how each submission ended.
 	Observe func(ctx context.Context, report Report)
+	// OnPanic, if set, is shown a scheme's panic, on its goroutine. The panic then goes on.
+	OnPanic func(ctx context.Context, value any)
 }
 
 // Submission is one arrival of an order, as typed.
@@ -86,6 +89,14 @@ func (c *Checkout) Show(ctx context.Context, t SignedRequestID) {
 // Submit runs to its end even if the client leaves, so that no lock is stranded and no receipt is
 // missing. After an error the order may or may not exist.
 func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
+	if c.OnPanic != nil {
+		defer func() {
+			if value := recover(); value != nil {
+				c.OnPanic(ctx, value)
+				panic(value)
+			}
+		}()
+	}
 	a := newAttempt(c, s)
 	result, err := a.scheme.submit(context.WithoutCancel(ctx), a)
 	if result.Digest = a.draft.Digest; err != nil {

@@ -14,7 +14,8 @@ import (
 // Stops: a copy that arrives while the first is being saved.
 // Gets through: any copy that arrives later, for the unlock leaves no trace of the order. Also,
 // different orders with one hash block each other, and a slow request frees another's lock.
-var hashLock = &Scheme{Name: "hash-lock", submit: textbook(lockHashSave)}
+// Without Redis nothing is sold.
+var hashLock = &Scheme{Name: "hash-lock", Origin: Article4, submit: textbook(lockHashSave)}
 
 func lockHashSave(ctx context.Context, a *attempt) (Result, error) {
 	d := &a.draft

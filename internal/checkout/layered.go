@@ -10,8 +10,10 @@ import "context"
 // Gets through: another guest browser, or a new cart with other details or hours later. The desk
 // catches those.
 var Layered = &Scheme{
-	Name: "layered", Button: true, RedisID: true, UniqueIndex: true, LookUp: true, Support: true,
-	CartID: true, Redirects: true, HTMX: true,
+	Name: "layered", Origin: ThisShop,
+	Button: true, RedisID: true,
+	UniqueIndex: true, LookUp: true,
+	CartID: true, Support: true, Redirects: true, HTMX: true,
 	submit: layered,
 }
 

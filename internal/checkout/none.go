@@ -6,7 +6,7 @@ import "context"
 //
 // Stops: nothing.
 // Gets through: everything.
-var none = &Scheme{Name: "none", submit: textbook(justSave)}
+var none = &Scheme{Name: "none", Origin: Control, submit: textbook(justSave)}
 
 func justSave(ctx context.Context, a *attempt) (Result, error) {
 	return a.save(ctx)

@@ -3,13 +3,16 @@ package checkout
 import (
 	"context"
 	"embed"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Scheme is one way of guarding a checkout. It declares which layers it uses, and no other rescues it.
 type Scheme struct {
 	Name        string
+	Origin      Origin
 	Button      bool // the submit button greys out
 	RedisID     bool // showing the form stores its request ID in Redis
 	UniqueIndex bool // the request ID is stored with the order, under the unique index
@@ -26,10 +29,47 @@ type Scheme struct {
 	submit func(context.Context, *attempt) (Result, error)
 }
 
-// Schemes lists all eight, from no protection to the shop's own.
-func Schemes() []*Scheme {
-	return []*Scheme{none, button, unique, tokenLock, token, hashLock, hashSupport, Layered}
+// Origin says where a scheme comes from. Its value is its message key under "origin.".
+type Origin string
+
+// The article lists five schemes, and recommends the last two together.
+const (
+	Control      Origin = "control"
+	Article1     Origin = "article-1"
+	Article2     Origin = "article-2"
+	Article3     Origin = "article-3"
+	Article4     Origin = "article-4"
+	Article4And5 Origin = "article-4-5"
+	Brief        Origin = "brief"
+	Common       Origin = "common" // an answer that engineers often give
+	ThisShop     Origin = "this-shop"
+	Yours        Origin = "yours"
+)
+
+// BuiltIn lists the schemes that come with the shop, from no protection to its own.
+func BuiltIn() []*Scheme {
+	return []*Scheme{none, button, unique, tokenLock, token, hashLock, hashSupport, checkFirst, cachedResponse, uniqueReplay, Layered}
 }
+
+// Schemes is BuiltIn, and then the scheme in mine.go once that is filled in.
+func Schemes() []*Scheme {
+	if !mineIsWritten() {
+		return BuiltIn()
+	}
+	return append(BuiltIn(), mine)
+}
+
+// yours names the scheme in mine.go, since its messages and its source are found by that name.
+func yours(s Scheme) *Scheme {
+	s.Name, s.Origin = "mine", Yours
+	return &s
+}
+
+// mineIsWritten looks for the placeholder in the source, so that there is no switch to forget.
+var mineIsWritten = sync.OnceValue(func() bool {
+	source, _ := sources.ReadFile("mine.go") // it is embedded
+	return !regexp.MustCompile(`(?m)^\s*panic\("write your scheme here"\)`).Match(source)
+})
 
 // SchemeNamed returns nil for an unknown name.
 func SchemeNamed(name string) *Scheme {
@@ -40,7 +80,8 @@ func SchemeNamed(name string) *Scheme {
 	return nil
 }
 
-//go:embed none.go button.go unique.go token_lock.go token.go hash_lock.go hash_support.go layered.go
+//go:embed none.go button.go unique.go token_lock.go token.go hash_lock.go hash_support.go
+//go:embed check_first.go cached_response.go unique_replay.go layered.go mine.go
 var sources embed.FS
 
 // Source returns the name and the text of the file that holds the scheme.

@@ -11,7 +11,7 @@ import (
 // Stops: every resend of one page, with no lock and no race.
 // Gets through: a new page, and a failover that undoes the delete. It also loses orders: once a
 // save has failed or Redis has lost the ID, an honest retry looks like a repeat.
-var token = &Scheme{Name: "token", RedisID: true, submit: textbook(takeThenSave)}
+var token = &Scheme{Name: "token", Origin: Brief, RedisID: true, submit: textbook(takeThenSave)}
 
 func takeThenSave(ctx context.Context, a *attempt) (Result, error) {
 	if stored, err := a.redis.Take(ctx, a.idKey()); err != nil || stored == "" {

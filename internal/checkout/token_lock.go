@@ -12,8 +12,9 @@ import (
 //
 // Stops: a resend during the save (locked) or after it (ID gone).
 // Gets through: a request that checks before the delete and locks after the unlock; one that
-// arrives when the lock has expired; a crash before the delete; a new page.
-var tokenLock = &Scheme{Name: "token-lock", RedisID: true, submit: textbook(checkLockSave)}
+// arrives when the lock has expired; a crash before the delete; a new page. If Redis is down or
+// has lost the ID, the order is lost.
+var tokenLock = &Scheme{Name: "token-lock", Origin: Article3, RedisID: true, submit: textbook(checkLockSave)}
 
 func checkLockSave(ctx context.Context, a *attempt) (Result, error) {
 	if stored, err := a.redis.Get(ctx, a.idKey()); err != nil || stored == "" {

@@ -6,4 +6,4 @@ package checkout
 // Stops: every resend of one page, however late, with or without Redis.
 // Gets through: a new page, for that has a new ID. Every repeat costs a failed transaction, and the
 // shopper is told "already submitted", not which order that was.
-var unique = &Scheme{Name: "unique", UniqueIndex: true, submit: textbook(justSave)}
+var unique = &Scheme{Name: "unique", Origin: Article2, UniqueIndex: true, submit: textbook(justSave)}

@@ -18,6 +18,7 @@ type Run struct {
 	Scenario Scenario
 	Orders   int // that stand at the end
 	Verdict  Verdict
+	Error    string // why a Failed run did not reach its end, in English
 	Told     string // the Reply.Told that settled the verdict
 	Cause    string // the same Reply's Cause, unless the grey button or the desk stopped the duplicate
 	Events   []Event

@@ -11,6 +11,7 @@ const (
 	Duplicate Verdict = "duplicate" // too many orders stand
 	Lost      Verdict = "lost"      // too few do
 	Confusing Verdict = "confusing" // the count is right, but the shopper cannot know that
+	Failed    Verdict = "failed"    // the run did not reach its end, and Run.Error says why
 )
 
 // Values of Run.Cause for a duplicate that was stopped outside the checkout.

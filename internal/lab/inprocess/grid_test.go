@@ -57,10 +57,10 @@ func newLab(t *testing.T, redisURL string, newDatabase func() (string, error)) (
 func TestEveryCell(t *testing.T) {
 	shoptest.OnEachBackend(t, func(t *testing.T, backend shoptest.Backend) {
 		l, _ := newLab(t, backend.RedisURL, nil)
-		runs, err := l.Runner.Grid(t.Context(), checkout.Schemes(), lab.Scenarios())
+		runs, err := l.Runner.Grid(t.Context(), checkout.BuiltIn(), lab.Scenarios())
 		require.NoError(t, err)
 		want := strings.Split(strings.TrimSpace(grid), "\n")
-		rows := slices.Collect(slices.Chunk(runs, len(checkout.Schemes())))
+		rows := slices.Collect(slices.Chunk(runs, len(checkout.BuiltIn())))
 		require.Len(t, rows, len(want))
 		for i, row := range rows {
 			got := []string{row[0].Scenario.Name}

@@ -38,6 +38,7 @@ type Options struct {
 	WrapStore func(checkout.Store) checkout.Store
 	OnSQL     func(statement string)
 	Observe   func(context.Context, checkout.Report)
+	OnPanic   func(ctx context.Context, value any)
 }
 
 // Parts is what the lab uses of a running shop.

@@ -84,7 +84,7 @@ func wideTrials() []trial {
 }
 
 func schemeTrials() (trials []trial) {
-	for _, scheme := range checkout.Schemes() {
+	for _, scheme := range checkout.BuiltIn() {
 		trials = append(trials, trial{name: scheme.Name, against: "none", setup: setup{scheme: scheme.Name}, load: flow{}})
 	}
 	return trials

@@ -66,7 +66,7 @@ func TestCheckAgreesWithTheGrid(t *testing.T) {
 			`{"lines":[{"sku":"mug","quantity":1}],"name":"Sample Shopper","phone":"07700 900123","country":"GB","address":"{{n}} High St"}`,
 		})
 	}}
-	for _, scheme := range checkout.Schemes() {
+	for _, scheme := range checkout.BuiltIn() {
 		tests[scheme.Name] = func(t *testing.T) {
 			address, _ := group.Address()
 			agrees(t, scheme.Name, t.TempDir(), address, ownForms(address))
