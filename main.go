@@ -36,9 +36,9 @@ func main() {
 	}
 }
 
-// exitCode lets a script tell a shop that failed the check from a check that could not run.
+// exitCode lets a script tell a bad result, which is 1, from a check or a lab that could not run.
 func exitCode(command string, err error) int {
-	if command == "check" && !errors.Is(err, cli.ErrCheckFailed) {
+	if command == "check" && !errors.Is(err, cli.ErrCheckFailed) || command == "lab" && !errors.Is(err, cli.ErrLabFailed) {
 		return 2
 	}
 	return 1

@@ -21,9 +21,13 @@ func lockRunStore(ctx context.Context, a *attempt) (Result, error) {
 	if holder, err := a.redis.Claim(ctx, lock); err != nil || holder != "" {
 		return refuse(models.Busy, LayerLock, err)
 	}
-	defer func() { _ = a.redis.Release(ctx, lock) }()
+	result, err := replayOrRun(ctx, a)
+	_ = a.redis.Release(ctx, lock)
+	return result, err
+}
 
-	// Under the lock, this answer stays true for as long as the lock lasts.
+// replayOrRun is safe only for as long as the lock lasts.
+func replayOrRun(ctx context.Context, a *attempt) (Result, error) {
 	key := "reply:" + a.RequestID
 	stored, err := a.redis.Get(ctx, key)
 	if reply, found := parseReceipt(stored); err != nil || found {

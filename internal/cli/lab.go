@@ -1,64 +1,129 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
+
+	"github.com/alecthomas/kong"
 
 	"oneorder/internal/app"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
-	"oneorder/views"
-	"oneorder/views/labviews"
 )
+
+// ErrLabFailed means that the lab ran, and that a cell has a verdict which it must not have. The
+// command's other errors mean that it could not run.
+var ErrLabFailed = errors.New("the lab failed")
 
 // Lab prints the grid.
 type Lab struct {
 	Scheme   []string `placeholder:"NAME" help:"Only these schemes: ${schemes}."`
 	Scenario []string `placeholder:"NAME" help:"Only these scenarios. One scheme and one scenario print a timeline."`
+	FailOn   []string `placeholder:"VERDICT" help:"Also exit 1 if any cell is one of these: duplicate, lost, confusing."`
 	JSON     bool     `help:"Print an array of {scheme, scenario, orders, want, verdict}."`
+	Timeline bool     `help:"Print each cell's timeline. With --json, add why and timeline to each cell."`
+	JUnit    string   `name:"junit" placeholder:"FILE" help:"Also write a JUnit XML report, in which the cells that cause exit 1 fail."`
 }
 
-// Run fails if the shop's own scheme is not ok everywhere.
-func (l *Lab) Run(ctx context.Context, flags *DataFlags) error {
-	schemes, err := pick("scheme", checkout.Schemes(), func(s *checkout.Scheme) string { return s.Name }, l.Scheme)
-	if err != nil {
+// Help is shown above the flags.
+func (*Lab) Help() string {
+	return "Each cell runs in a temporary SQLite database. Exit 1: a layered cell is not ok, a scheme panicked or hung, " +
+		"or a cell has a verdict in --fail-on. 2: the command is wrong, or could not run."
+}
+
+// Run prints every cell, and only then fails for any of them.
+func (l *Lab) Run(ctx context.Context, flags *DataFlags, parsed *kong.Context) error {
+	if err := l.writeJUnit(unfinishedCases(errors.New("the lab did not end"))); err != nil { // a bad path shows at once
 		return err
 	}
-	scenarios, err := pick("scenario", lab.Scenarios(), func(s lab.Scenario) string { return s.Name }, l.Scenario)
+	schemes, schemeErr := pick("scheme", checkout.Schemes(), func(s *checkout.Scheme) string { return s.Name }, l.Scheme)
+	scenarios, scenarioErr := pick("scenario", lab.Scenarios(), func(s lab.Scenario) string { return s.Name }, l.Scenario)
+	fails, failOnErr := l.failureRule()
+	var runs []*lab.Run
+	err := errors.Join(schemeErr, scenarioErr, failOnErr, refuseDatabase(flags, parsed))
+	if err == nil {
+		runs, err = playGrid(ctx, flags, schemes, scenarios)
+	}
 	if err != nil {
+		return errors.Join(err, l.writeJUnit(unfinishedCases(err)))
+	}
+	if err := errors.Join(l.print(schemes, runs), l.writeJUnit(junitCases(runs, fails))); err != nil {
 		return err
 	}
+	return failure(slices.DeleteFunc(runs, func(run *lab.Run) bool { return !fails(run) }))
+}
+
+func playGrid(ctx context.Context, flags *DataFlags, schemes []*checkout.Scheme, scenarios []lab.Scenario) ([]*lab.Run, error) {
 	redis, err := flags.redis()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	theLab := app.NewLab(redis, nil)
 	runs, err := theLab.Runner.Grid(ctx, schemes, scenarios)
-	if err = errors.Join(err, theLab.Close()); err != nil {
-		return err
+	err = errors.Join(err, theLab.Close())
+	if ctx.Err() != nil {
+		return nil, errors.New("interrupted")
 	}
+	return runs, err
+}
 
-	switch {
-	case l.JSON:
-		err = printJSON(runs)
-	case len(runs) == 1:
-		err = printTable(func(w io.Writer) { printTimeline(w, runs[0]) })
-	default:
-		err = printTable(func(w io.Writer) { printGrid(w, schemes, runs) })
-	}
-	for _, run := range runs {
-		if run.Scheme == checkout.Layered.Name && run.Verdict != lab.OK {
-			err = errors.Join(err, fmt.Errorf("layered is %s in %s", run.Verdict, run.Scenario.Name))
+// refuseDatabase only remarks on the variable, which may have been set for the shop.
+func refuseDatabase(flags *DataFlags, parsed *kong.Context) error {
+	const reason = "each cell runs in a temporary SQLite database of its own"
+	if slices.ContainsFunc(parsed.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "database-url" }) {
+		if flags.DatabaseURL != "" {
+			return errors.New("lab cannot use --database-url: " + reason)
 		}
+	} else if flags.DatabaseURL != "" {
+		fmt.Fprintln(os.Stderr, "oneorder: lab does not use ONEORDER_DATABASE_URL:", reason)
 	}
+	return nil
+}
+
+// failureRule returns the test for a cell that makes the command exit 1.
+func (l *Lab) failureRule() (fails func(*lab.Run) bool, err error) {
+	var verdicts []lab.Verdict
+	if len(l.FailOn) > 0 {
+		verdicts, err = pick("verdict for --fail-on", []lab.Verdict{lab.Duplicate, lab.Lost, lab.Confusing}, func(v lab.Verdict) string { return string(v) }, l.FailOn)
+	}
+	return func(run *lab.Run) bool {
+		return run.Verdict == lab.Failed || slices.Contains(verdicts, run.Verdict) || run.Scheme == checkout.Layered.Name && run.Verdict != lab.OK
+	}, err
+}
+
+// failure names the first few cells. It is nil for none.
+func failure(runs []*lab.Run) error {
+	const named = 5
+	if len(runs) == 0 {
+		return nil
+	}
+	var cells []string
+	for _, run := range runs[:min(named, len(runs))] {
+		cells = append(cells, fmt.Sprintf("%s is %s in %s", run.Scheme, run.Verdict, run.Scenario.Name))
+	}
+	if len(runs) > named {
+		cells = append(cells, fmt.Sprintf("and %d more", len(runs)-named))
+	}
+	return fmt.Errorf("%w: %s", ErrLabFailed, strings.Join(cells, "; "))
+}
+
+func (l *Lab) print(schemes []*checkout.Scheme, runs []*lab.Run) error {
+	if l.JSON {
+		return printJSON(runs, l.Timeline)
+	}
+	if len(runs) > 1 && !l.Timeline {
+		return printTable(os.Stdout, func(w io.Writer) { printGrid(w, schemes, runs) })
+	}
+	timelines := make([]string, len(runs))
+	for i, run := range runs {
+		timelines[i] = timelineText(run)
+	}
+	_, err := fmt.Print(strings.Join(timelines, "\n"))
 	return err
 }
 
@@ -79,49 +144,4 @@ func pick[T any](kind string, all []T, nameOf func(T) string, wanted []string) (
 		return all, nil
 	}
 	return picked, nil
-}
-
-func printJSON(runs []*lab.Run) error {
-	type cell struct {
-		Scheme   string      `json:"scheme"`
-		Scenario string      `json:"scenario"`
-		Orders   int         `json:"orders"`
-		Want     int         `json:"want"`
-		Verdict  lab.Verdict `json:"verdict"`
-	}
-	cells := make([]cell, len(runs))
-	for i, run := range runs {
-		cells[i] = cell{run.Scheme, run.Scenario.Name, run.Orders, run.Scenario.Want, run.Verdict}
-	}
-	return json.NewEncoder(os.Stdout).Encode(cells)
-}
-
-func printTable(write func(io.Writer)) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	write(table)
-	return table.Flush()
-}
-
-func printGrid(w io.Writer, schemes []*checkout.Scheme, runs []*lab.Run) {
-	fmt.Fprint(w, "scenario\twant")
-	for _, scheme := range schemes {
-		fmt.Fprint(w, "\t", scheme.Name)
-	}
-	for row := range slices.Chunk(runs, len(schemes)) {
-		fmt.Fprint(w, "\n", row[0].Scenario.Name, "\t", row[0].Scenario.Want)
-		for _, run := range row {
-			fmt.Fprint(w, "\t", run.Orders, " ", run.Verdict)
-		}
-	}
-	fmt.Fprint(w, "\n\nEach cell is the orders made and the verdict. For its timeline, give --scheme and --scenario.\n")
-}
-
-func printTimeline(w io.Writer, run *lab.Run) {
-	english := views.LocaleFor("en")
-	fmt.Fprintf(w, "%s under %s: %s (%d made, %d wanted)\n\n", run.Scheme, run.Scenario.Name, run.Verdict, run.Orders, run.Scenario.Want)
-	fmt.Fprintln(w, "\t\t\t\tOrders\tRedis keys")
-	for _, event := range run.Events {
-		fmt.Fprintf(w, "%s\t%d\t%s\n", labviews.Columns(english, event), event.Orders, cmp.Or(strings.Join(event.Keys, " "), "(none)"))
-	}
-	fmt.Fprintf(w, "\n%s\n", labviews.Why(english, run))
 }

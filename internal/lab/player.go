@@ -2,6 +2,8 @@ package lab
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"oneorder/internal/faults"
 	"oneorder/internal/shopper"
@@ -47,16 +49,35 @@ func newPlayer(target Target, run *Run) *player {
 	}
 }
 
-func (p *player) newRequest(ctx context.Context, browser *shopper.Browser) *Request {
-	r := &Request{Browser: browser, run: ctx, timeline: &p.timeline, stalled: make(chan *faults.Gate)}
-	p.run.Costs = append(p.run.Costs, &r.Cost)
+// play takes the steps, and returns the shop's state at the end.
+func (p *player) play(ctx context.Context, steps []step) (State, error) {
+	for _, step := range steps {
+		if err := step.play(ctx, p); err != nil {
+			return State{}, err
+		}
+	}
+	// A scheme may make a request wait where the scenario does not expect it.
+	for _, label := range slices.Sorted(maps.Keys(p.submissions)) {
+		if err := p.finish(ctx, p.submissions[label]); err != nil {
+			return State{}, err
+		}
+	}
+	if err := p.target.Settle(ctx); err != nil {
+		return State{}, err
+	}
+	return p.target.State(ctx)
+}
+
+func (p *player) newRequest(ctx context.Context, label string, browser *shopper.Browser) *Request {
+	r := &Request{Label: label, Browser: browser, run: ctx, timeline: &p.timeline, stalled: make(chan *faults.Gate)}
+	p.run.Costs, p.run.labels = append(p.run.Costs, &r.Cost), append(p.run.labels, label)
 	return r
 }
 
 // submit sends a form, and returns when its request has stalled or ended.
 func (p *player) submit(ctx context.Context, step send, form openForm) error {
-	r := p.newRequest(ctx, form.browser)
-	r.Label, r.Hold, r.Fault = step.as, step.hold, step.fault
+	r := p.newRequest(ctx, step.as, form.browser)
+	r.Hold, r.Fault = step.hold, step.fault
 	if step.unseen {
 		r.Browser = form.browser.Deaf()
 	}
@@ -70,7 +91,20 @@ func (p *player) submit(ctx context.Context, step send, form openForm) error {
 		defer close(s.done)
 		s.reply, s.err = p.target.Submit(ctx, r, form.Form)
 	}()
-	return p.await(ctx, s)
+	alone := !p.anyStalled()
+	if err := p.await(ctx, s); err != nil || step.hold != 0 || !alone {
+		return err
+	}
+	return p.finish(ctx, s) // if it waits, it can only be for time to pass
+}
+
+func (p *player) anyStalled() bool {
+	for _, s := range p.submissions {
+		if s.gate != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // finish releases a submission as often as it stalls, until it has ended.
@@ -118,6 +152,6 @@ func (p *player) react(ctx context.Context, s *submission) error {
 		p.timeline.note(ctx, Browser, "confirm")
 		return p.submit(ctx, again, openForm{s.reply.Yes, s.form.browser})
 	}
-	p.endings = append(p.endings, ending{Reply: s.reply, resent: p.timesSent[s.form.Content()] > 1})
+	p.endings = append(p.endings, ending{Reply: s.reply, label: s.as, resent: p.timesSent[s.form.Content()] > 1})
 	return nil
 }

@@ -31,7 +31,7 @@ func (s open) play(ctx context.Context, p *player) error {
 	if browser == nil || s.newBrowser {
 		browser = p.target.NewBrowser()
 	}
-	form, err := p.target.OpenForm(ctx, p.newRequest(ctx, browser), cmp.Or(s.details, shopper.Sample()), !s.sameCart)
+	form, err := p.target.OpenForm(ctx, p.newRequest(ctx, "", browser), cmp.Or(s.details, shopper.Sample()), !s.sameCart)
 	p.forms[s.form] = openForm{form, browser}
 	return err
 }
@@ -127,6 +127,9 @@ func (workDesk) play(ctx context.Context, p *player) error {
 	err := FindCases.play(ctx, p)
 	if errors.Is(err, errors.ErrUnsupported) {
 		p.timeline.note(ctx, Shop, "no-desk")
+		return nil
+	} else if errors.Is(err, ErrNoCase) {
+		p.timeline.note(ctx, Database, "no-case")
 		return nil
 	} else if err != nil {
 		return err

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"errors"
 
 	"oneorder/internal/shopper"
 )
@@ -55,6 +56,9 @@ const (
 	FindCases    Change = "flagged" // the support desk looks for duplicates among the orders
 	KeepFirst    Change = "agent"   // an agent keeps the first order of a case, and cancels the others
 )
+
+// ErrNoCase is what a target returns for FindCases if its desk finds no duplicates.
+var ErrNoCase = errors.New("the desk has no case")
 
 // State is what a shop holds at one moment.
 type State struct {

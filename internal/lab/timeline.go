@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 )
 
@@ -29,8 +30,32 @@ type Event struct {
 	Order       string // the number of the order that the outcome is about
 	SQL         []string
 
+	Act Act // what the step did, where an explanation can rest on it
+	// Key is the Redis key, or the request ID that was saved, looked for or answered. It is shortened.
+	Key string
+
 	State // just after the step
 }
+
+// NoteSameTrip marks a Redis command that shares the round trip of the one before it.
+const NoteSameTrip = "same-trip"
+
+// Act is what a step of a scheme really did, whatever the scheme says of it.
+type Act string
+
+// The acts.
+const (
+	ActLocked      Act = "locked"
+	ActLockBusy    Act = "lock-busy"
+	ActStored      Act = "stored"
+	ActFound       Act = "found" // a key in Redis, or an order in the database
+	ActTaken       Act = "taken" // a key was found and deleted in one step
+	ActMissed      Act = "missed"
+	ActDeleted     Act = "deleted"
+	ActSaved       Act = "saved" // the database decided; Outcome says how
+	ActUnavailable Act = "unavailable"
+	ActAnswered    Act = "answered" // the checkout's reply, whether or not it arrived
+)
 
 // timeline collects the events of a run.
 type timeline struct {
@@ -47,6 +72,13 @@ func (t *timeline) record(ctx context.Context, event Event) {
 	var err error
 	event.State, err = t.target.State(ctx)
 	t.events, t.err = append(t.events, event), errors.Join(t.err, err)
+}
+
+// soFar may be called while requests still run.
+func (t *timeline) soFar() ([]Event, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.events), t.err
 }
 
 func (t *timeline) note(ctx context.Context, lane Lane, note string) {

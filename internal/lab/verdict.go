@@ -23,6 +23,7 @@ const (
 // ending is the last page that the shopper saw of one submission.
 type ending struct {
 	Reply
+	label  string
 	resent bool // the very same form has been sent more than once
 }
 
@@ -42,6 +43,7 @@ func (r *Run) judge(endings []ending) {
 		}
 	}
 	r.Told, r.Cause = decisive.Told, cmp.Or(r.Cause, decisive.Cause)
+	r.decisive = decisive.label
 	if r.Orders > r.Scenario.Want {
 		r.Verdict = Duplicate
 	} else if r.Orders < r.Scenario.Want {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"oneorder/internal/lab"
+	"oneorder/models"
 	"oneorder/views"
 )
 
@@ -21,6 +22,12 @@ func Step(l *views.Locale, e lab.Event) (what, reply string) {
 	} else if e.Outcome != "" {
 		parts = append(parts, outcome(l, "told.", e))
 	}
+	switch e.Act {
+	case lab.ActLocked:
+		reply = l.T("redis.locked")
+	case lab.ActLockBusy:
+		reply = l.T("redis.lock-busy", reply)
+	}
 	if e.Note != "" {
 		parts = append(parts, l.T("step."+e.Note))
 	}
@@ -31,14 +38,24 @@ func outcome(l *views.Locale, section string, e lab.Event) string {
 	return strings.TrimSpace(l.T(section+e.Outcome) + " " + e.Order)
 }
 
-// Why is two sentences: what happened to the shopper, and why the run ended as it did. The second is
-// the most specific message that exists for the run's verdict, scheme, scenario and cause.
+// Why says what happened to the shopper, and then why the run ended as it did.
 func Why(l *views.Locale, run *lab.Run) string {
-	verdict := "why." + string(run.Verdict) + "-"
-	cause := views.FirstText(
-		verdict+run.Scheme+"-"+run.Scenario.Name, verdict+run.Scheme,
-		verdict+run.Scenario.Name+"-"+run.Cause, verdict+run.Cause)
-	return l.T("lab.two-sentences", l.T("scenario."+run.Scenario.Name), l.T(cause))
+	return l.T("lab.two-sentences", l.T("scenario."+run.Scenario.Name), Reason(l, run))
+}
+
+// Reason puts a run's findings into words, and adds what the shopper was told where that matters.
+func Reason(l *views.Locale, run *lab.Run) string {
+	if run.Verdict == lab.Failed {
+		return l.T("why.ended-failed", run.Error)
+	}
+	var text string
+	for _, finding := range run.Findings() {
+		text = l.T("lab.two-sentences", text, l.T("why."+string(finding)))
+	}
+	if run.Verdict != lab.Duplicate && (run.Verdict != lab.OK || run.Told != string(models.Placed)) {
+		text = l.T("lab.two-sentences", text, l.T("why.ended-"+string(run.Verdict), l.T("told."+run.Told)))
+	}
+	return strings.TrimSpace(text)
 }
 
 func runPath(scheme, scenario string) string { return "/lab/runs/" + scheme + "/" + scenario }

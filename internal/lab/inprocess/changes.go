@@ -15,7 +15,7 @@ const restartTime = 90 * time.Second
 func (t *target) Apply(ctx context.Context, change lab.Change) error {
 	switch change {
 	case lab.ExpireLocks:
-		return t.shop.DropKeys("lock:")
+		return t.shop.DropLocks()
 	case lab.FlushRedis:
 		return t.shop.DropKeys("")
 	case lab.StopRedis:
@@ -27,7 +27,7 @@ func (t *target) Apply(ctx context.Context, change lab.Change) error {
 		return t.leaveOneUnit(ctx)
 	case lab.FindCases:
 		if t.scheme.Support {
-			return t.shop.Desk.Check(ctx)
+			return t.findCases(ctx)
 		}
 	case lab.KeepFirst:
 		return t.keepFirst(ctx)
@@ -50,6 +50,17 @@ func (t *target) leaveOneUnit(ctx context.Context) error {
 	shown := edited.Stock
 	edited.Stock = 1
 	return t.shop.Store.EditProduct(ctx, edited, shown)
+}
+
+func (t *target) findCases(ctx context.Context) error {
+	if err := t.shop.Desk.Check(ctx); err != nil {
+		return err
+	}
+	queue, err := t.NewBrowser().Get(ctx, "/desk")
+	if err == nil && queue.Find(".queue a").Length() == 0 {
+		return lab.ErrNoCase
+	}
+	return err
 }
 
 // keepFirst opens the first case at the desk, ticks only the oldest order, and confirms.

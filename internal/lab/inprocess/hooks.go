@@ -14,8 +14,9 @@ import (
 func (t *target) options() throwaway.Options {
 	return throwaway.Options{
 		Scheme: t.scheme, ManualCheck: true, Clock: t, Redis: t.recordRedis, OnSQL: t.sql.add,
-		WrapStore: func(store checkout.Store) checkout.Store { return faults.Store(t, recordedStore{store, &t.sql}) },
+		WrapStore: func(store checkout.Store) checkout.Store { return faults.Store(t, recordedStore{store, t}) },
 		Observe:   func(ctx context.Context, report checkout.Report) { requestOf(ctx).report = report },
+		OnPanic:   t.onPanic,
 	}
 }
 
@@ -30,9 +31,10 @@ func (t *target) Strikes(ctx context.Context, fault faults.Fault) bool {
 	}
 	switch fault {
 	case faults.FailSave:
-		r.Record(lab.Event{From: lab.Shop, To: lab.Database, Note: "save", Reply: faults.ErrSave.Error(), Fault: true})
+		t.record(r, lab.Event{From: lab.Shop, To: lab.Database, Note: "save", Act: lab.ActUnavailable, Reply: faults.ErrSave.Error(), Fault: true})
 	case faults.Crash:
-		r.Record(lab.Event{From: lab.Shop, To: lab.Shop, Note: "crash", Fault: true})
+		r.crashed = true
+		t.record(r, lab.Event{From: lab.Shop, To: lab.Shop, Note: "crash", Fault: true})
 	}
 	return true
 }
@@ -57,12 +59,13 @@ func (t *target) Now() time.Time { return time.Unix(0, t.now.Load()) }
 
 // Sleep is called by a request that waits for a lock. It stalls, and the time passes when it is released.
 func (t *target) Sleep(ctx context.Context, d time.Duration) {
-	t.stall(requestOf(ctx), lab.Event{From: lab.Shop, To: lab.Shop, Note: "waits"})
+	t.stall(t.step(ctx), lab.Event{From: lab.Shop, To: lab.Shop, Note: "waits"})
 	_ = t.advance(d) // if Redis has failed, the next look at the shop's state fails the run
 }
 
 func (t *target) stall(r *request, why lab.Event) {
-	r.Record(why)
+	t.record(r, why)
 	r.Stall()
+	t.progress()
 	t.sql.follow(r) // other requests have moved meanwhile
 }

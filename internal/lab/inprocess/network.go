@@ -10,6 +10,7 @@ import (
 	"oneorder/internal/checkout"
 	"oneorder/internal/faults"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/throwaway"
 	"oneorder/internal/shopper"
 )
 
@@ -18,6 +19,10 @@ import (
 type request struct {
 	*lab.Request
 	report checkout.Report // how the checkout decided it
+
+	steps      int      // its scheme's calls to Redis, the database and the clock
+	crashed    bool     // the lab has killed it
+	statements []string // its SQL that is not on the timeline yet; sqlLog guards it
 }
 
 type requestKey struct{}
@@ -51,36 +56,46 @@ func (t *target) ServeHTTP(w http.ResponseWriter, hr *http.Request) {
 }
 
 func (t *target) carry(hr *http.Request) *httptest.ResponseRecorder {
+	t.progress()
 	r := requestOf(hr.Context())
 	r.Cost.HTTP++
 	t.sql.follow(r)
 	defer t.sql.follow(nil)
-	if hr.URL.Path != "/checkout" { // only the checkout is broken, and only it is drawn
-		reply := httptest.NewRecorder()
-		t.shop.ServeHTTP(reply, hr)
-		return reply
+	arrival := lab.Event{From: lab.Browser, To: lab.Shop, Text: hr.Method + " " + hr.URL.Path}
+	if hr.URL.Path == "/checkout" {
+		return t.carryCheckout(r, hr, arrival)
 	}
+	t.record(r, arrival)
+	reply := httptest.NewRecorder()
+	t.shop.ServeHTTP(reply, hr)
+	t.record(r, lab.Event{From: lab.Shop, To: lab.Browser, Text: strconv.Itoa(reply.Code)})
+	return reply
+}
 
-	arrival := lab.Event{From: lab.Browser, To: lab.Shop, Text: hr.Method + " /checkout"}
+// carryCheckout may lose the request or its reply. No other page is broken.
+func (t *target) carryCheckout(r *request, hr *http.Request, arrival lab.Event) *httptest.ResponseRecorder {
 	if r.Fault == faults.LoseRequest {
 		arrival.Fault, arrival.Note = true, "request-lost"
 	}
-	r.Record(arrival)
+	t.record(r, arrival)
 	reply, lost := faults.Carry(t, t.shop, hr)
-	if lost == faults.LoseRequest {
+	if lost == faults.LoseRequest || t.ended.Err() != nil {
 		faults.HangUp()
 	}
 
 	answer := lab.Event{From: lab.Shop, To: lab.Browser, Text: strconv.Itoa(reply.Code)}
-	answer.Outcome, answer.Order = string(r.report.Outcome), number(r.report.Receipt)
-	if lost == faults.LoseResponse {
-		answer.Fault, answer.Note = true, "response-lost"
-		r.Record(answer)
-		faults.HangUp()
-	}
 	if r.Label == "" {
 		answer.Note = "form"
+	} else if r.report.Submission != nil {
+		t.checkResult(r.report.Result)
+		answer.Act, answer.Key = lab.ActAnswered, throwaway.Abbreviate(r.report.RequestID)
+		answer.Outcome, answer.Order = string(r.report.Outcome), number(r.report.Receipt)
 	}
-	r.Record(answer)
+	if lost == faults.LoseResponse {
+		answer.Fault, answer.Note = true, "response-lost"
+		t.record(r, answer)
+		faults.HangUp()
+	}
+	t.record(r, answer)
 	return reply
 }

@@ -3,55 +3,126 @@ package inprocess
 import (
 	"cmp"
 	"context"
-	"strings"
-	"sync"
+	"errors"
 
 	"github.com/redis/go-redis/v9"
 
 	"oneorder/internal/checkout"
 	"oneorder/internal/faults"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/throwaway"
 	"oneorder/models"
 )
 
-// recordRedis puts each command of one round trip on the timeline.
-func (t *target) recordRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
-	err := faults.Redis(t)(ctx, cmds, send)
-	r := requestOf(ctx)
+// record puts a step on the timeline, after any SQL that came before it.
+func (t *target) record(r *request, event lab.Event) {
+	t.recordPageSQL(r)
+	r.Record(event)
+}
+
+// recordPageSQL shows the statements that the handler ran outside the scheme, so that the timeline has all that is counted.
+func (t *target) recordPageSQL(r *request) {
+	if statements := t.sql.take(r); statements != nil {
+		r.Record(lab.Event{From: lab.Shop, To: lab.Database, Note: "page-sql", SQL: statements})
+	}
+}
+
+// recordRedis puts each command of one round trip on the timeline. It sends them one by one, in the
+// order in which Redis would run them, so that each step shows the keys as that command left them.
+func (t *target) recordRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) (failure error) {
+	r := t.step(ctx)
+	t.recordPageSQL(r)
 	r.Cost.RedisTrips++
 	r.Cost.RedisCommands += len(cmds)
-	for _, cmd := range cmds {
-		event := lab.Event{From: lab.Shop, To: lab.Redis}
+	for i, cmd := range cmds {
+		err := faults.Redis(t)(ctx, cmds[i:i+1], send)
+		event := lab.Event{From: lab.Shop, To: lab.Redis, Act: actOf(cmd), Key: t.shop.KeyOf(cmd)}
 		event.Text, event.Reply = t.shop.Describe(cmd)
 		if err != nil {
-			event.Fault, event.Reply = true, err.Error()
+			event.Act, event.Fault, event.Reply = lab.ActUnavailable, t.redisDown.Load(), err.Error()
+		}
+		if i > 0 {
+			event.Note = lab.NoteSameTrip
 		}
 		r.Record(event)
+		failure = cmp.Or(failure, err)
 	}
-	return err
+	return failure
+}
+
+// actOf knows the commands in internal/cache/commands.go.
+func actOf(cmd redis.Cmder) lab.Act {
+	missing := errors.Is(cmd.Err(), redis.Nil)
+	switch {
+	case faults.TakesLock(cmd) && missing:
+		return lab.ActLocked
+	case faults.TakesLock(cmd):
+		return lab.ActLockBusy
+	case cmd.Name() == "set":
+		return lab.ActStored
+	case missing:
+		return lab.ActMissed
+	case cmd.Name() == "get":
+		return lab.ActFound
+	case cmd.Name() == "getdel":
+		return lab.ActTaken
+	}
+	if deleted, ok := cmd.(*redis.IntCmd); ok && deleted.Val() > 0 {
+		return lab.ActDeleted
+	}
+	return ""
 }
 
 // recordedStore puts each of a scheme's calls to the database on the timeline, with its SQL.
 type recordedStore struct {
 	checkout.Store
-	sql *sqlLog
+	t *target
 }
 
 func (s recordedStore) Save(ctx context.Context, draft *models.Draft) (models.Decision, error) {
+	r := s.begin(ctx)
 	decision, err := s.Store.Save(ctx, draft)
-	requestOf(ctx).Record(lab.Event{
-		From: lab.Shop, To: lab.Database, Note: "save", SQL: s.sql.recent(),
+	s.finish(r, err, lab.Event{
+		Note: "save", Act: lab.ActSaved, Key: throwaway.Abbreviate(draft.RequestID),
 		Outcome: string(decision.Outcome), Order: number(decision.Receipt),
 	})
 	return decision, err
 }
 
 func (s recordedStore) Receipt(ctx context.Context, shopper models.ShopperID, requestID string) (models.Receipt, error) {
-	receipt, err := s.Store.Receipt(ctx, shopper, requestID)
-	if r := requestOf(ctx); r.Label != "" {
-		r.Record(lab.Event{From: lab.Shop, To: lab.Database, Note: "look-up", SQL: s.sql.recent(), Reply: cmp.Or(number(receipt), "(0 rows)")})
+	return s.lookUp(ctx, requestID, func() (models.Receipt, error) { return s.Store.Receipt(ctx, shopper, requestID) })
+}
+
+func (s recordedStore) PlainReceipt(ctx context.Context, shopper models.ShopperID, requestID string) (models.Receipt, error) {
+	return s.lookUp(ctx, requestID, func() (models.Receipt, error) { return s.Store.PlainReceipt(ctx, shopper, requestID) })
+}
+
+func (s recordedStore) lookUp(ctx context.Context, requestID string, read func() (models.Receipt, error)) (models.Receipt, error) {
+	r := s.begin(ctx)
+	receipt, err := read()
+	event := lab.Event{Note: "look-up", Act: lab.ActFound, Key: throwaway.Abbreviate(requestID), Reply: number(receipt)}
+	if receipt.ID == 0 {
+		event.Act, event.Reply = lab.ActMissed, "(0 rows)"
 	}
+	if r.report.Submission != nil { // the scheme has decided, and the handler asks for its page
+		event.Act = ""
+	}
+	s.finish(r, err, event)
 	return receipt, err
+}
+
+func (s recordedStore) begin(ctx context.Context) *request {
+	r := s.t.step(ctx)
+	s.t.recordPageSQL(r)
+	return r
+}
+
+func (s recordedStore) finish(r *request, err error, event lab.Event) {
+	event.From, event.To, event.SQL = lab.Shop, lab.Database, s.t.sql.take(r)
+	if err != nil {
+		event.Act, event.Outcome, event.Reply = lab.ActUnavailable, "", err.Error()
+	}
+	r.Record(event)
 }
 
 // number is empty if the receipt is for no order.
@@ -60,37 +131,4 @@ func number(receipt models.Receipt) string {
 		return ""
 	}
 	return receipt.ID.Number()
-}
-
-// sqlLog tells whose SQL a statement is. The order writer runs on its own goroutine, with no request's
-// context. But only one request moves at a time, so every statement belongs to the one that does.
-type sqlLog struct {
-	mu         sync.Mutex
-	moving     *request // nil if none is
-	statements []string
-}
-
-// follow starts a new list of statements, for r. It returns the request that was followed before.
-func (l *sqlLog) follow(r *request) (before *request) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	before = l.moving
-	l.moving, l.statements = r, nil
-	return before
-}
-
-func (l *sqlLog) add(statement string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.moving != nil {
-		l.moving.Cost.SQL++
-		l.statements = append(l.statements, strings.Join(strings.Fields(statement), " "))
-	}
-}
-
-// recent returns the statements since the last event, since recording one calls State and so follow.
-func (l *sqlLog) recent() []string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.statements
 }

@@ -4,8 +4,10 @@
 package inprocess
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -18,17 +20,24 @@ import (
 const (
 	runsAtOnce  = 4                // so that the lab leaves room for the shop's customers
 	longestWait = 30 * time.Second // for a turn; the server gives up on a reply after 60
+	// longestTurn is when a run that is still going lets the next one begin, so that a scheme that
+	// hangs does not keep the others waiting.
+	longestTurn = time.Second
 )
 
 // Runner makes runs for any number of callers, a few at a time.
 type Runner struct {
+	// Patience is how long one step may take before its run has failed. Change it only before the first run.
+	Patience time.Duration
+
 	factory *throwaway.Factory
-	turns   chan struct{} // holds a value for each run under way
+	turns   chan struct{} // holds a value for each turn that is taken
+	running sync.WaitGroup
 }
 
 // NewRunner returns one that gets its shops from the factory.
 func NewRunner(factory *throwaway.Factory) *Runner {
-	return &Runner{factory, make(chan struct{}, runsAtOnce)}
+	return &Runner{Patience: 10 * time.Second, factory: factory, turns: make(chan struct{}, runsAtOnce)}
 }
 
 // Close waits for the runs under way, and lets no more begin.
@@ -36,36 +45,64 @@ func (r *Runner) Close() {
 	for range runsAtOnce {
 		r.turns <- struct{}{}
 	}
+	r.running.Wait()
 }
 
-// Run plays a scenario in a new shop, which it then deletes.
+// Run plays a scenario in a new shop, which it then deletes. A scheme that panics or hangs gives a
+// Failed run. An error means that the lab itself could not make the run.
 func (r *Runner) Run(ctx context.Context, scheme *checkout.Scheme, scenario lab.Scenario) (*lab.Run, error) {
-	select {
-	case r.turns <- struct{}{}:
-		defer func() { <-r.turns }()
-	case <-time.After(longestWait):
-		return nil, throwaway.ErrFull
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	t, err := openTarget(ctx, r.factory, scheme)
+	done, err := r.takeTurn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	run, err := lab.Play(ctx, scheme.Name, t, scenario)
-	return run, errors.Join(err, t.close())
+	defer done()
+	return r.play(ctx, scheme, scenario)
 }
 
 // Grid plays each scenario under each scheme, and returns the runs scenario by scenario.
 func (r *Runner) Grid(ctx context.Context, schemes []*checkout.Scheme, scenarios []lab.Scenario) ([]*lab.Run, error) {
 	runs := make([]*lab.Run, len(schemes)*len(scenarios))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runsAtOnce)
 	for i := range runs {
+		done, err := r.takeTurn(ctx)
+		if err != nil {
+			return nil, cmp.Or(group.Wait(), err)
+		}
 		group.Go(func() (err error) {
-			runs[i], err = r.Run(ctx, schemes[i%len(schemes)], scenarios[i/len(schemes)])
+			defer done()
+			runs[i], err = r.play(ctx, schemes[i%len(schemes)], scenarios[i/len(schemes)])
 			return err
 		})
 	}
 	return runs, group.Wait()
+}
+
+func (r *Runner) takeTurn(ctx context.Context) (done func(), err error) {
+	select {
+	case r.turns <- struct{}{}:
+	case <-time.After(longestWait):
+		return nil, throwaway.ErrFull
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	r.running.Add(1)
+	pass := sync.OnceFunc(func() { <-r.turns })
+	overdue := time.AfterFunc(longestTurn, pass)
+	return func() {
+		overdue.Stop()
+		pass()
+		r.running.Done()
+	}, nil
+}
+
+func (r *Runner) play(ctx context.Context, scheme *checkout.Scheme, scenario lab.Scenario) (*lab.Run, error) {
+	t, err := openTarget(ctx, r.factory, scheme, r.Patience)
+	if err != nil {
+		return nil, err
+	}
+	run, err := lab.Play(t.ended, scheme.Name, t, scenario)
+	if cause := context.Cause(t.ended); err != nil && cause != nil {
+		run.Error = cause.Error()
+	}
+	return run, errors.Join(ctx.Err(), t.close())
 }

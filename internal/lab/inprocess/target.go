@@ -33,10 +33,15 @@ type target struct {
 	now       atomic.Int64 // the shop's clock, in Unix nanoseconds
 	redisDown atomic.Bool
 	sql       sqlLog
+
+	ended    context.Context // its cause says why the run failed, if it did
+	end      context.CancelCauseFunc
+	patience time.Duration // for each step
+	watchdog *time.Timer
 }
 
-func openTarget(ctx context.Context, factory *throwaway.Factory, scheme *checkout.Scheme) (t *target, err error) {
-	t = &target{scheme: scheme, transport: &http.Transport{DisableCompression: true}}
+func openTarget(ctx context.Context, factory *throwaway.Factory, scheme *checkout.Scheme, patience time.Duration) (t *target, err error) {
+	t = &target{scheme: scheme, patience: patience, transport: &http.Transport{DisableCompression: true}}
 	t.now.Store(time.Now().UnixNano())
 	if t.shop, err = factory.Open(ctx, t.options()); err != nil {
 		return nil, err
@@ -45,6 +50,7 @@ func openTarget(ctx context.Context, factory *throwaway.Factory, scheme *checkou
 	if err != nil {
 		return nil, errors.Join(err, t.shop.Close())
 	}
+	t.watch(ctx)
 	t.site = "http://" + listener.Addr().String()
 	t.server = &http.Server{Handler: t, ReadHeaderTimeout: time.Minute}
 	go func() { _ = t.server.Serve(listener) }() // it ends with close
@@ -52,7 +58,12 @@ func openTarget(ctx context.Context, factory *throwaway.Factory, scheme *checkou
 }
 
 func (t *target) close() error {
-	t.inFlight.Wait()
+	t.watchdog.Stop()
+	hung := errors.Is(context.Cause(t.ended), errHung)
+	t.end(nil)
+	if !hung {
+		t.awaitRequests()
+	}
 	return errors.Join(t.server.Close(), t.shop.Close())
 }
 

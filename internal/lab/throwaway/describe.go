@@ -23,6 +23,15 @@ func (k *redisKeys) short(text string) string {
 	return Abbreviate(strings.TrimPrefix(text, k.prefix))
 }
 
+// KeyOf returns the key that a command works on, shortened.
+func (k *redisKeys) KeyOf(cmd redis.Cmder) string {
+	place := 1
+	if cmd.Name() == "eval" { // the script and the number of keys come first
+		place = 3
+	}
+	return k.short(fmt.Sprint(cmd.Args()[place]))
+}
+
 // Describe writes a command and its reply as redis-cli would, but shorter.
 func (k *redisKeys) Describe(cmd redis.Cmder) (command, reply string) {
 	words := make([]string, len(cmd.Args()))

@@ -24,6 +24,7 @@ type redisKeys struct {
 
 	mu        sync.Mutex
 	deadlines map[string]time.Time // by the shop's clock
+	locks     map[string]bool      // the keys that were claimed with SET NX
 }
 
 // remember is given commands that have run. It skips a SET NX that found its key taken: with GET,
@@ -35,6 +36,7 @@ func (k *redisKeys) remember(cmds []redis.Cmder) {
 		if args := cmd.Args(); cmd.Name() == "set" && (!faults.TakesLock(cmd) || cmd.Err() != nil) {
 			seconds, _ := args[len(args)-1].(int64)
 			k.deadlines[fmt.Sprint(args[1])] = k.clock.Now().Add(time.Duration(seconds) * time.Second)
+			k.locks[fmt.Sprint(args[1])] = faults.TakesLock(cmd)
 		}
 	}
 }
@@ -42,6 +44,11 @@ func (k *redisKeys) remember(cmds []redis.Cmder) {
 // DropKeys deletes the keys whose names start with this text; "" stands for all.
 func (k *redisKeys) DropKeys(start string) error {
 	return k.delete(func(key string, _ time.Time) bool { return strings.HasPrefix(key, k.prefix+start) })
+}
+
+// DropLocks deletes the locks, whatever their names are.
+func (k *redisKeys) DropLocks() error {
+	return k.delete(func(key string, _ time.Time) bool { return k.locks[key] })
 }
 
 // ExpireKeys deletes the keys that are due by the shop's clock. Redis cannot know that it has jumped.

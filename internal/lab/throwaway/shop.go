@@ -85,7 +85,7 @@ func (f *Factory) Open(ctx context.Context, opts Options) (*Shop, error) {
 		return nil, err
 	}
 	prefix := "oneorder:lab:" + strings.ToLower(rand.Text()[:12]) + ":"
-	keys := &redisKeys{redis: f.redis, prefix: prefix, clock: opts.Clock, deadlines: map[string]time.Time{}}
+	keys := &redisKeys{redis: f.redis, prefix: prefix, clock: opts.Clock, deadlines: map[string]time.Time{}, locks: map[string]bool{}}
 	hook := opts.Redis
 	opts.Redis = func(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
 		return hook(ctx, cmds, func(ctx context.Context, cmds []redis.Cmder) error {

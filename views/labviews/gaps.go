@@ -1,0 +1,34 @@
+package labviews
+
+import (
+	"slices"
+
+	"oneorder/internal/lab"
+	"oneorder/views"
+)
+
+// gap is the runs of one scheme that go wrong for the same reason.
+type gap struct {
+	verdict lab.Verdict
+	reason  string
+	runs    []*lab.Run
+}
+
+// gapsOf lists the worst first. The words come from the runs, so they cover every failure and no other.
+func gapsOf(l *views.Locale, runs []*lab.Run) (gaps []gap) {
+	for _, verdict := range []lab.Verdict{lab.Failed, lab.Duplicate, lab.Lost, lab.Confusing} {
+		for _, run := range runsWithVerdict(runs, verdict) {
+			reason := Reason(l, run)
+			if i := slices.IndexFunc(gaps, func(g gap) bool { return g.verdict == verdict && g.reason == reason }); i >= 0 {
+				gaps[i].runs = append(gaps[i].runs, run)
+			} else {
+				gaps = append(gaps, gap{verdict, reason, []*lab.Run{run}})
+			}
+		}
+	}
+	return gaps
+}
+
+func runsWithVerdict(runs []*lab.Run, verdict lab.Verdict) []*lab.Run {
+	return slices.DeleteFunc(slices.Clone(runs), func(run *lab.Run) bool { return run.Verdict != verdict })
+}
