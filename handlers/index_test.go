@@ -35,6 +35,44 @@ func TestUnderUniqueTheIndexAloneStopsARepeat(t *testing.T) {
 	})
 }
 
+func TestUnderUniqueReplayTheIndexAloneStopsARepeat(t *testing.T) {
+	shoptest.OnEachBackend(t, func(t *testing.T, backend shoptest.Backend) {
+		shop := backend.Start(t, func(s *app.Settings) { s.Scheme = checkout.SchemeNamed("unique-replay") })
+		b := shop.Browser()
+		form := b.Fill("mug")
+		first, repeat := b.Submit(form), b.Submit(form)
+		assert.Equal(t, "replayed", repeat.Outcome())
+		assert.Equal(t, first.Order(), repeat.Order())
+
+		dropUniqueness(shop)
+		b.Place(form)
+		assert.Equal(t, 2, shop.Orders())
+	})
+}
+
+func TestCheckFirstAndCachedResponseGetNoHelpFromTheIndex(t *testing.T) {
+	shoptest.OnEachBackend(t, func(t *testing.T, backend shoptest.Backend) {
+		for scheme, row := range map[string]struct {
+			told   string
+			forget func(*shoptest.Shop)
+		}{
+			"check-first":     {"spent", func(shop *shoptest.Shop) { shop.Exec("DELETE FROM plain_requests") }},
+			"cached-response": {"replayed", func(shop *shoptest.Shop) { shop.DropKeys("reply:*") }},
+		} {
+			shop := backend.Start(t, func(s *app.Settings) { s.Scheme = checkout.SchemeNamed(scheme) })
+			b := shop.Browser()
+			form := b.Fill("mug")
+			b.Place(form)
+			assert.Equal(t, row.told, b.Submit(form).Outcome(), scheme)
+			assert.Equal(t, 1, shop.Orders(), scheme)
+
+			row.forget(shop)
+			b.Place(form)
+			assert.Equal(t, 2, shop.Orders(), scheme)
+		}
+	})
+}
+
 // withoutLookUp is a store whose writer no longer looks for the request ID.
 type withoutLookUp struct{ checkout.Store }
 

@@ -105,7 +105,8 @@ func (h history) checkFinding(check Event) Finding {
 	case check.Act == ActUnavailable:
 		return "needs-redis"
 	case check.Act == ActLockBusy:
-		if holder := h.last(key, other, did(ActLocked)); holder >= 0 && h.has(by(h[holder].Request), did(ActAnswered)) {
+		holder := h.last(key, other, did(ActLocked))
+		if holder >= 0 && h.has(by(h[holder].Request), did(ActAnswered)) && !h[holder:].has(key, did(ActDeleted)) {
 			return "lock-left"
 		}
 		return "lock-held"

@@ -35,7 +35,7 @@ func (h history) whyTwice(want int) []Finding {
 	if found == nil {
 		return []Finding{"unchecked"}
 	}
-	if h[save].Key == "" {
+	if h[save].Key == "" && p.newID() == "" {
 		found = append(found, "no-index")
 	}
 	return found
@@ -47,14 +47,21 @@ type pair struct {
 	first, copy string // their labels
 }
 
-// underNewID reports whether the copy was checked by its request ID, which the first did not have.
-func (p pair) underNewID() bool {
+// newID returns the copy's request ID if the first is known to have had another.
+func (p pair) newID() string {
 	first, second := p.last(by(p.first), did(ActAnswered)), p.last(by(p.copy), did(ActAnswered))
 	if first < 0 || second < 0 || p.history[first].Key == p.history[second].Key {
-		return false
+		return ""
 	}
-	id := p.history[second].Key
-	return p.history[:second].has(by(p.copy), func(e Event) bool { return e.Key == id || strings.HasSuffix(e.Key, ":"+id) })
+	return p.history[second].Key
+}
+
+// underNewID reports whether the scheme went by the copy's request ID, which the first did not have.
+func (p pair) underNewID() bool {
+	id := p.newID()
+	return id != "" && p.has(by(p.copy), func(e Event) bool {
+		return e.Act != ActAnswered && (e.Key == id || strings.HasSuffix(e.Key, ":"+id))
+	})
 }
 
 // passed says why one of the copy's steps did not stop it, or nothing if that step was no check.
@@ -75,7 +82,7 @@ func (p pair) passed(place int) Finding {
 		return "look-up-missed"
 	case check.To == Database && check.Act == ActFound:
 		return "order-ignored"
-	case check.Act == ActFound && after.has(first, key, did(ActDeleted)):
+	case check.Act == ActFound && after.has(first, key, did(ActDeleted, ActKept)):
 		return "not-yet-deleted"
 	case check.Act == ActFound && crashed && before.has(by(""), key, did(ActStored)):
 		return "crash-left-id"

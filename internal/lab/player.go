@@ -150,6 +150,7 @@ func (p *player) react(ctx context.Context, s *submission) error {
 		return p.submit(ctx, again, s.form)
 	case s.confirm && s.reply.Yes != nil:
 		p.timeline.note(ctx, Browser, "confirm")
+		again.confirm = false // a shop that asks for ever does not get an answer for ever
 		return p.submit(ctx, again, openForm{s.reply.Yes, s.form.browser})
 	}
 	p.endings = append(p.endings, ending{Reply: s.reply, label: s.as, resent: p.timesSent[s.form.Content()] > 1})

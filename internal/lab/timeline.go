@@ -52,6 +52,7 @@ const (
 	ActTaken       Act = "taken" // a key was found and deleted in one step
 	ActMissed      Act = "missed"
 	ActDeleted     Act = "deleted"
+	ActKept        Act = "kept"  // a delete found no key, or another's lock
 	ActSaved       Act = "saved" // the database decided; Outcome says how
 	ActUnavailable Act = "unavailable"
 	ActAnswered    Act = "answered" // the checkout's reply, whether or not it arrived

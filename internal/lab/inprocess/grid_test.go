@@ -22,29 +22,81 @@ import (
 func TestMain(m *testing.M) { shoptest.Main(m) }
 
 // Each cell is the orders and the first letter of the verdict: ok, duplicate, lost or confusing.
-// The columns are none, button, unique, token-lock, token, hash-lock, hash-support and layered.
+// The columns are none, button, unique, token-lock, token, hash-lock, hash-support, check-first,
+// cached-response, unique-replay and layered.
 const grid = `
-double-click      2d  1o  1c 1c 1c 1c 1c 1o
-reload            2d  2d  1c 1c 1c 2d 1c 1o
-back-resubmit     2d  2d  1c 1c 1c 2d 1c 1o
-gateway-retry     2d  2d  1c 1c 1c 1c 1c 1o
-lost-response     2d  2d  1c 1c 1c 2d 1c 1o
-lost-request      1o  1o  1o 1o 1o 1o 1o 1o
-two-tabs          2d  2d  2d 2d 2d 2d 1o 1o
-start-over        2d  2d  2d 2d 2d 2d 1o 1o
-edited-resubmit   2d  2d  1c 1c 1c 2d 2d 1o
-burst             50d 50d 1c 1c 1c 1c 1c 1o
-late-lock         2d  2d  1c 2d 1c 2d 1c 1o
-lock-expires      2d  2d  1c 2d 1c 2d 1c 1o
-save-fails        1o  1o  1o 1o 0l 1o 1o 1o
-crash-after-save  2d  2d  1c 2d 1c 2d 1c 1o
-redis-down        1o  1o  1o 0l 0l 0l 0l 1o
-redis-flushed     1o  1o  1o 0l 0l 1o 1o 1o
-last-unit         1c  1c  1c 1c 1c 1c 1c 1o
-second-order      2o  2o  2o 2o 2o 2o 2o 2o
-two-shoppers      2o  2o  2o 2o 2o 2o 2o 2o
-hash-collision    2o  2o  2o 2o 2o 1l 1l 2o
-other-device      2d  2d  2d 2d 2d 2d 1o 1o`
+double-click      2d  1o  1c 1c 1c 1c 1c 2d  1c 1o 1o
+reload            2d  2d  1c 1c 1c 2d 1c 1c  1o 1o 1o
+back-resubmit     2d  2d  1c 1c 1c 2d 1c 1c  1o 1o 1o
+gateway-retry     2d  2d  1c 1c 1c 1c 1c 2d  1c 1o 1o
+lost-response     2d  2d  1c 1c 1c 2d 1c 1c  1o 1o 1o
+lost-request      1o  1o  1o 1o 1o 1o 1o 1o  1o 1o 1o
+two-tabs          2d  2d  2d 2d 2d 2d 1o 2d  2d 2d 1o
+start-over        2d  2d  2d 2d 2d 2d 1o 2d  2d 2d 1o
+edited-resubmit   2d  2d  1c 1c 1c 2d 2d 1c  1o 1o 1o
+burst             50d 50d 1c 1c 1c 1c 1c 50d 1c 1o 1o
+late-lock         2d  2d  1c 2d 1c 2d 1c 2d  1o 1o 1o
+lock-expires      2d  2d  1c 2d 1c 2d 1c 2d  2d 1o 1o
+save-fails        1o  1o  1o 1o 0l 1o 1o 1o  1o 1o 1o
+crash-after-save  2d  2d  1c 2d 1c 2d 1c 1c  2d 1o 1o
+redis-down        1o  1o  1o 0l 0l 0l 0l 1o  0l 1o 1o
+redis-flushed     1o  1o  1o 0l 0l 1o 1o 1o  1o 1o 1o
+last-unit         1c  1c  1c 1c 1c 1c 1c 1c  1o 1o 1o
+second-order      2o  2o  2o 2o 2o 2o 2o 2o  2o 2o 2o
+two-shoppers      2o  2o  2o 2o 2o 2o 2o 2o  2o 2o 2o
+hash-collision    2o  2o  2o 2o 2o 1l 1l 2o  2o 2o 2o
+other-device      2d  2d  2d 2d 2d 2d 1o 2d  2d 2d 1o`
+
+// The explanations of the cells that teach the most.
+var findings = map[string]string{
+	"button double-click":              "grey",
+	"button reload":                    "unchecked",
+	"unique reload":                    "index-refused",
+	"unique two-tabs":                  "new-id",
+	"token-lock late-lock":             "not-yet-deleted lock-freed no-index",
+	"token-lock lock-expires":          "not-yet-deleted lock-expired no-index",
+	"token-lock crash-after-save":      "crash-left-id lock-expired no-index",
+	"token reload":                     "spent",
+	"token save-fails":                 "spent-unsaved",
+	"token redis-flushed":              "flushed",
+	"token redis-down":                 "needs-redis",
+	"hash-lock lost-response":          "lock-freed no-index",
+	"hash-lock two-tabs":               "lock-freed",
+	"hash-lock edited-resubmit":        "other-lock no-index",
+	"hash-lock hash-collision":         "lock-held",
+	"hash-support reload":              "look-alike",
+	"check-first reload":               "looked-up",
+	"check-first gateway-retry":        "looked-too-soon no-index",
+	"cached-response lock-expires":     "lock-expired not-yet-stored no-index",
+	"cached-response crash-after-save": "lock-expired crash-stored-nothing no-index",
+	"unique-replay burst":              "index-refused looked-up",
+	"unique-replay last-unit":          "sold-out looked-up",
+	"layered gateway-retry":            "waited found-in-redis",
+	"layered lock-expires":             "found-in-save",
+	"layered redis-down":               "without-redis one-saved",
+	"layered other-device":             "desk",
+}
+
+// assertCostsAreOnTheTimeline counts as a reader would: arrows, and the statements folded under them.
+func assertCostsAreOnTheTimeline(t *testing.T, run *lab.Run) {
+	shown := map[string]lab.Cost{}
+	for _, e := range run.Events {
+		cost := shown[e.Request]
+		cost.SQL += len(e.SQL)
+		if e.From == lab.Browser && e.To == lab.Shop {
+			cost.HTTP++
+		} else if e.From == lab.Shop && e.To == lab.Redis {
+			cost.RedisCommands++
+			if e.Note != lab.NoteSameTrip {
+				cost.RedisTrips++
+			}
+		}
+		shown[e.Request] = cost
+	}
+	for label, cost := range shown {
+		assert.Equal(t, run.CostOf(label), cost, "%s %s, request %q", run.Scheme, run.Scenario.Name, label)
+	}
+}
 
 func newLab(t *testing.T, redisURL string, newDatabase func() (string, error)) (*app.Lab, *cache.Server) {
 	server, err := cache.Open(redisURL)
@@ -72,6 +124,12 @@ func TestEveryCell(t *testing.T) {
 					words += what + reply
 				}
 				assert.NotContains(t, words, views.Missing)
+				if want, pinned := findings[run.Scheme+" "+run.Scenario.Name]; pinned {
+					assert.Equal(t, "["+want+"]", fmt.Sprint(run.Findings()), "%s %s", run.Scheme, run.Scenario.Name)
+				}
+				if run.Scenario.Name != "burst" { // its timeline shows two of the copies
+					assertCostsAreOnTheTimeline(t, run)
+				}
 			}
 			assert.Equal(t, strings.Fields(want[i]), got)
 		}
@@ -110,6 +168,43 @@ func TestTheTimelineShowsEqualHashesAndAnEmptyRedis(t *testing.T) {
 	}
 	require.Len(t, locks, 2)
 	assert.Equal(t, locks[0], locks[1])
+}
+
+func TestTheLockStaysUntilItsDelete(t *testing.T) {
+	l, _ := newLab(t, "", nil)
+	events := run(t, l, "layered", "reload").Events
+	locked := slices.IndexFunc(events, func(e lab.Event) bool { return e.Act == lab.ActLocked })
+	freed := slices.IndexFunc(events, func(e lab.Event) bool { return e.Act == lab.ActDeleted })
+	require.Greater(t, freed, locked+2)
+	for i, event := range events {
+		assert.Equal(t, locked <= i && i < freed, slices.Contains(event.Keys, events[locked].Key), event.Text)
+	}
+	_, reply := labviews.Step(views.LocaleFor("en"), events[locked])
+	assert.Equal(t, "lock acquired", reply)
+}
+
+func TestTheDatabaseAloneGivesCorrectness(t *testing.T) {
+	shoptest.OnEachBackend(t, func(t *testing.T, backend shoptest.Backend) {
+		l, _ := newLab(t, backend.RedisURL, backend.NewDatabase)
+		notOK := func(scheme checkout.Scheme) (scenarios []string) {
+			runs, err := l.Runner.Grid(t.Context(), []*checkout.Scheme{&scheme}, lab.Scenarios())
+			require.NoError(t, err)
+			require.Len(t, runs, 21)
+			for _, run := range runs {
+				for _, cost := range run.Costs {
+					assert.Zero(t, cost.RedisCommands)
+				}
+				if run.Verdict != lab.OK {
+					scenarios = append(scenarios, run.Scenario.Name)
+				}
+			}
+			return scenarios
+		}
+		scheme := *checkout.SchemeNamed("unique-replay")
+		assert.Equal(t, []string{"two-tabs", "start-over", "other-device"}, notOK(scheme))
+		scheme.CartID, scheme.Support = true, true
+		assert.Empty(t, notOK(scheme))
+	})
 }
 
 func TestCostsAreCounted(t *testing.T) {

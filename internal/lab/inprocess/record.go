@@ -70,7 +70,7 @@ func actOf(cmd redis.Cmder) lab.Act {
 	if deleted, ok := cmd.(*redis.IntCmd); ok && deleted.Val() > 0 {
 		return lab.ActDeleted
 	}
-	return ""
+	return lab.ActKept
 }
 
 // recordedStore puts each of a scheme's calls to the database on the timeline, with its SQL.

@@ -3,7 +3,10 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -48,4 +51,58 @@ func TestTheNextLabDeletesTheFoldersOfAKilledOneAndNoOthers(t *testing.T) {
 	assert.Equal(t, inUse, folders())
 	assert.Zero(t, living.Stop(syscall.SIGTERM))
 	assert.Empty(t, folders())
+}
+
+func TestTheLabsExitCodes(t *testing.T) {
+	const database = "postgres://127.0.0.1:1/unused"
+	for flags, want := range map[string]struct {
+		code int
+		says string
+	}{
+		"--scheme none":                            {0, "^$"},
+		"--scheme none --fail-on lost":             {0, "^$"},
+		"--scheme none,token --fail-on Duplicate":  {1, "failed: none is duplicate in reload\n"},
+		"--scheme token --fail-on lost,confusing":  {1, "token is confusing in reload"},
+		"--fail-on twice":                          {2, "choose from duplicate, lost, confusing"},
+		"--scheme x":                               {2, "choose from none"},
+		"--no-such-flag":                           {2, "unknown flag"},
+		"--junit no/such/folder.xml":               {2, "--junit"},
+		"--scheme none --database-url " + database: {2, "cannot use --database-url"},
+	} {
+		r := run(t, nil, append([]string{"lab", "--scenario", "reload"}, strings.Fields(flags)...)...)
+		assert.Equal(t, want.code, r.code, flags)
+		assert.Regexp(t, want.says, r.stderr, flags)
+		assert.Equal(t, want.code == 2, r.stdout == "", flags)
+	}
+
+	r := run(t, []string{"ONEORDER_DATABASE_URL=" + database}, "lab", "--scheme", "none", "--scenario", "reload")
+	assert.Zero(t, r.code)
+	assert.Contains(t, r.stderr, "does not use ONEORDER_DATABASE_URL")
+}
+
+func TestTheLabsReports(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "lab.xml")
+	r := run(t, nil, "lab", "--scheme", "hash-lock,token", "--scenario", "reload", "--fail-on", "duplicate,lost", "--junit", file, "--json", "--timeline")
+	assert.Equal(t, 1, r.code)
+	report, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Regexp(t, `(?s)tests="2" failures="1" errors="0".*classname="hash-lock" name="reload".*<failure message="duplicate: 2 made, 1 wanted">.*SET lock:`, string(report))
+
+	var cells []struct {
+		Why      string
+		Timeline []struct {
+			Request, To, Reply string
+			Orders             int
+		}
+	}
+	require.NoError(t, json.Unmarshal([]byte(r.stdout), &cells))
+	require.Len(t, cells, 2)
+	assert.Contains(t, cells[0].Why, "already freed")
+	var locks []string
+	for _, step := range cells[0].Timeline {
+		if step.To == "redis" && step.Reply == "lock acquired" {
+			locks = append(locks, fmt.Sprint(step.Request, step.Orders))
+		}
+	}
+	assert.Equal(t, []string{"A0", "B1"}, locks)
 }
