@@ -1,9 +1,50 @@
-// The lab works without this file. It adds stepping through a timeline.
+// The lab works without this file. It fills the grid as its runs end, and adds stepping through a timeline.
 "use strict";
+
+// fillGrid fetches each part of the page that names its URL in data-run.
+async function fillGrid(grid) {
+  const notice = document.getElementById("unanswered");
+  const waiting = () => [...document.querySelectorAll("[data-run]")];
+
+  // Only the lab's own replies are shown, never a gateway's error page. A part keeps data-run until it has its result.
+  async function fill(part) {
+    const reply = document.createElement("template");
+    try {
+      const response = await fetch(part.dataset.run, { signal: AbortSignal.timeout(70000) });
+      reply.innerHTML = await response.text();
+      if (response.ok && reply.content.querySelector("[data-result]")) delete part.dataset.run;
+    } catch {
+      // No reply came, which the next lines show.
+    }
+    const result = reply.content.querySelector("[data-result]");
+    if (result) part.replaceChildren(result);
+    else part.firstElementChild.textContent = notice.dataset.noReply;
+    if (!part.dataset.run && part.matches("td")) total(part.dataset.scheme);
+  }
+
+  function total(scheme) {
+    const cells = [...grid.querySelectorAll(`td[data-scheme="${scheme}"]`)];
+    if (cells.some((cell) => cell.dataset.run)) return;
+    grid.querySelector(`th[data-scheme="${scheme}"] .passed`).textContent = cells.filter((cell) => cell.querySelector(".is-ok")).length;
+  }
+
+  // The pauses, in seconds, outlast a rebuild and a restart of the shop. After the last, the notice's link is left.
+  for (const pause of [1, 2, 4, 8, 15, 30, 0]) {
+    const queue = waiting();
+    const work = async () => {
+      while (queue.length) await fill(queue.shift());
+    };
+    await Promise.all([work(), work(), work(), work()]); // the lab makes four runs at a time
+    notice.hidden = waiting().length === 0;
+    if (notice.hidden) return;
+    await new Promise((resolve) => setTimeout(resolve, pause * 1000));
+  }
+}
 
 function stepThrough(stepper) {
   const timelines = [...document.querySelectorAll(".timeline ol")].map((list) => [...list.children]);
   const last = Math.max(...timelines.map((steps) => steps.length));
+  const otherViews = document.querySelectorAll(".pills a, header a[lang]");
   let at = 0; // all of them
 
   function show(step) {
@@ -15,10 +56,14 @@ function stepThrough(stepper) {
       });
     }
     stepper.querySelector("output").textContent = at ? `${at} / ${last}` : "";
-    history.replaceState(null, "", at ? `#step-${at}` : location.pathname + location.search);
-    document.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+    const hash = at ? `#step-${at}` : "";
+    history.replaceState(null, "", location.pathname + location.search + hash);
+    for (const link of otherViews) link.hash = hash;
+    // The first timeline comes last, so that its step is the one in view if both do not fit.
+    for (const li of [...document.querySelectorAll(".current")].reverse()) li.scrollIntoView({ block: "nearest" });
   }
   const move = (by) => show(by && Math.max(1, at + by));
+  const followLink = () => show(Number(location.hash.match(/^#step-(\d+)$/)?.[1] ?? 0));
 
   stepper.hidden = false;
   stepper.addEventListener("click", ({ target }) => target.dataset.step && move(Number(target.dataset.step)));
@@ -26,7 +71,10 @@ function stepThrough(stepper) {
     const by = { ArrowRight: 1, ArrowLeft: -1 }[key];
     if (by && !altKey && !metaKey) move(by);
   });
-  show(Number(location.hash.match(/^#step-(\d+)$/)?.[1] ?? 0));
+  // Another fragment, such as the skip link's, leaves the step as it is.
+  addEventListener("hashchange", () => /^(#step-|$)/.test(location.hash) && followLink());
+  followLink();
 }
 
+document.querySelectorAll(".grid").forEach(fillGrid);
 document.querySelectorAll(".stepper").forEach(stepThrough);

@@ -21,7 +21,7 @@ func TestTheLabsPages(t *testing.T) {
 	shop := shoptest.Start(t, shoptest.WithLab(t))
 	b := shop.Browser().Tab("Accept-Language", "zh")
 	assert.Equal(t, 1, b.Get("/").Find("header a[href='/lab']").Length())
-	assert.Equal(t, 8*21, b.Get("/lab").Find("td[hx-get]").Length())
+	assert.Equal(t, len(checkout.Schemes())*21, b.Get(b.Get("/lab").Find(".actions .quiet").AttrOr("href", "")).Find("td[data-run]").Length())
 	assert.Equal(t, "重复 2 2 单 “下单成功”", b.Get("/lab/cells/hash-lock/lost-response").Words(".is-duplicate"))
 	assert.Equal(t, 2, b.Get("/lab/runs/hash-lock/lost-response?beside=layered").Find(".timeline").Length())
 	for _, path := range []string{"/lab/runs/x/reload", "/lab/runs/none/x", "/lab/runs/none/reload?beside=x", "/lab/schemes/x", "/lab/hand/x", "/lab/shops/x/"} {

@@ -1,4 +1,4 @@
-// Package labpages is the lab's HTTP side: the grid, the timelines, the schemes and the private shops.
+// Package labpages is the lab's HTTP side: the lesson, the grid, the timelines, the schemes and the private shops.
 package labpages
 
 import (
@@ -22,6 +22,11 @@ func New(runner *inprocess.Runner, shops *privateshop.Registry) handlers.Section
 	return func(r handlers.Router) {
 		p := pages{runner, shops, r}
 		r.Get("/lab", p.showHome)
+		r.Get("/lab/lesson/:step", p.showStep)
+		r.Get("/lab/lesson/interview", p.showInterview)
+		r.Get("/lab/lesson/exercises", showExercises)
+		r.Get("/lab/grid", p.showGrid)
+		r.Get("/lab/conclusion", p.showConclusion)
 		r.Get("/lab/cells/:scheme/:scenario", p.showCell)
 		r.Get("/lab/runs/:scheme/:scenario", p.showTimeline)
 		r.Get("/lab/schemes/:scheme", p.showScheme)

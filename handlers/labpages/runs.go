@@ -9,17 +9,6 @@ import (
 	"oneorder/views/labviews"
 )
 
-// showHome leaves each cell to fetch its own run, unless a browser without JavaScript asks for all.
-func (p pages) showHome(v handlers.Visit) (err error) {
-	var runs []*lab.Run
-	if v.Echo.QueryParam("run") != "" {
-		if runs, err = p.runner.Grid(v.Ctx, checkout.Schemes(), lab.Scenarios()); err != nil {
-			return explain(err)
-		}
-	}
-	return v.Render(http.StatusOK, labviews.Home(v.Page, runs))
-}
-
 // run plays the scenario that the path names.
 func (p pages) run(v handlers.Visit, schemeName string) (*lab.Run, error) {
 	scheme := checkout.SchemeNamed(schemeName)
@@ -29,15 +18,6 @@ func (p pages) run(v handlers.Visit, schemeName string) (*lab.Run, error) {
 	}
 	run, err := p.runner.Run(v.Ctx, scheme, scenario)
 	return run, explain(err)
-}
-
-func (p pages) showCell(v handlers.Visit) error {
-	run, err := p.run(v, v.Echo.Param("scheme"))
-	if err != nil {
-		status, code := v.Fail(err)
-		return v.Render(status, labviews.FailedCell(v.Page, code))
-	}
-	return v.Render(http.StatusOK, labviews.Cell(v.Page, run))
 }
 
 func (p pages) showTimeline(v handlers.Visit) error {

@@ -20,10 +20,13 @@ func TestScreenshots(t *testing.T) {
 	b.open("/")
 	keep("shop", 660)
 
-	b.open("/lab")
-	b.until("document.querySelectorAll('.cell strong').length === 168")
+	b.open("/lab/lesson/lock?guess=ok")
+	keep("lesson", 900)
+	b.open("/lab/grid")
+	b.gridIsFull()
+	b.do(chromedp.EmulateViewport(1366, 2000))
+	b.screenshot("../../../docs/images/grid.png", chromedp.Screenshot(chromedp.CSS(".results")))
 	b.do(chromedp.EmulateViewport(1200, 2000))
-	b.screenshot("../../../docs/images/grid.png", chromedp.Screenshot(chromedp.CSS(".scroll")))
 	b.open("/lab/runs/hash-lock/lost-response?beside=layered")
 	b.screenshot("../../../docs/images/timeline.png", chromedp.Screenshot(chromedp.CSS(".timelines")))
 

@@ -55,11 +55,9 @@ func TestEachDemonstrationPlaysItself(t *testing.T) {
 	}
 }
 
-func TestTheGridFillsAndATimelineCanBeSteppedThroughAndShared(t *testing.T) {
+func TestATimelineCanBeSteppedThroughAndShared(t *testing.T) {
 	_, b := start(t, shoptest.WithLab(t))
-	b.open("/lab")
-	b.until("document.querySelectorAll('.cell strong').length === 168")
-	b.click("[href='/lab/runs/hash-lock/lost-response']")
+	b.open(lostResponse)
 	b.click("[data-step='1']")
 	b.do(chromedp.KeyEvent(kb.ArrowRight + kb.ArrowRight + kb.ArrowRight))
 

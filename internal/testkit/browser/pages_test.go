@@ -139,9 +139,17 @@ func tour(shop *shoptest.Shop, b tab, inspect func(name string)) {
 	visit("desk-product", "/desk/products/clock")
 	tourOfDeskStates(shop, b, inspect)
 
-	b.open("/lab")
-	b.until("document.querySelectorAll('.cell strong').length === 168")
-	inspect("lab")
+	visit("lab", "/lab")
+	visit("lab-predict", "/lab/lesson/lock")
+	visit("lab-result", "/lab/lesson/lock?guess=ok")
+	for _, name := range []string{"interview", "exercises"} {
+		b.open("/lab/lesson/" + name)
+		b.run("document.querySelectorAll('details').forEach(folded => folded.open = true)")
+		inspect("lab-" + name)
+	}
+	b.open("/lab/grid")
+	b.gridIsFull()
+	inspect("lab-grid")
 	visit("lab-timeline", "/lab/runs/token-lock/late-lock")
 	visit("lab-timelines", "/lab/runs/hash-lock/lost-response?beside=layered")
 	visit("lab-scheme", "/lab/schemes/hash-lock")
