@@ -1,11 +1,48 @@
-// A private shop works without this file. It fills the checkout, and plays the demonstrations.
+// A private shop works without this file. It keeps the panel through failures, and plays the demonstrations.
 "use strict";
 
-// drive works the real checkout in the frame, as a person would.
-function drive(fillButton) {
-  const frame = document.querySelector("iframe");
-  const { base, demo } = fillButton.dataset;
+function runWorkspace(workspace) {
+  const frame = workspace.querySelector("iframe");
   const find = (selector) => frame.contentDocument?.querySelector(selector);
+  const show = (id, shown) => (document.getElementById(id).hidden = !shown);
+
+  // htmx swaps in any reply, an error page too, which would end the polling. So the panel stays, under a notice.
+  const notice = (ctx) => (ctx.request.method === "POST" ? "press-failed" : "offline");
+  workspace.addEventListener("htmx:before:response", (event) => {
+    const { ctx } = event.detail;
+    const failed = ctx.response.status >= 400;
+    show(notice(ctx), failed);
+    if (failed) event.preventDefault();
+  });
+  workspace.addEventListener("htmx:error", ({ detail: { ctx } }) => ctx && show(notice(ctx), true));
+
+  // A shop that has closed must not go on showing a checkout.
+  workspace.addEventListener("htmx:after:swap", () => {
+    if (workspace.querySelector("[data-closed]") && !find("[data-closed]")) frame.contentWindow.location.replace(frame.src);
+  });
+
+  // The panel may be redrawn between the halves of a double click. The second would then undo a switch, or send twice.
+  let last = { button: "", at: -Infinity };
+  workspace.addEventListener("click", (event) => {
+    const button = event.target.closest(".controls button")?.textContent;
+    if (!button) return;
+    if (button === last.button && event.timeStamp - last.at < 600) event.preventDefault();
+    else last = { button, at: event.timeStamp };
+  });
+
+  // The frame is short, so it scrolls to the button that the tester needs next.
+  function showButton() {
+    const button = find(".choices, [data-page=gateway] button");
+    if (button) frame.contentWindow.scrollBy(0, Math.max(0, button.getBoundingClientRect().bottom - frame.clientHeight + 24));
+  }
+  frame.addEventListener("load", showButton);
+  showButton();
+
+  if (workspace.dataset.demo) play(workspace.dataset.demo, frame, find);
+}
+
+// play works the real checkout in the frame, as a person would.
+async function play(demo, frame, find) {
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const until = async (selector) => {
     while (!find(selector) || frame.contentDocument.readyState !== "complete") await pause(50);
@@ -15,46 +52,22 @@ function drive(fillButton) {
     for (const p of document.querySelectorAll("[data-caption]")) p.hidden = p.dataset.caption !== name;
   };
 
-  async function fill() {
-    const oneMug = { method: "POST", body: new URLSearchParams({ sku: "mug", quantity: 1 }) };
-    await fetch(`${base}/cart`, oneMug);
-    await fetch(`${base}/cart/line`, oneMug); // in case the cart had one already
-    frame.src = `${base}/checkout?lang=${document.documentElement.lang}`;
-    await new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
-    const sample = { name: "Sample Shopper", country: "GB", phone: "07700 900123", address: "23 High St, Flat 1a" };
-    for (const [name, value] of Object.entries(sample)) find(`#${name}`).value = value;
-    frame.contentWindow.scrollBy(0, find(".choices").getBoundingClientRect().bottom - frame.clientHeight + 80);
-  }
-
-  async function play() {
-    caption("fill");
-    await fill();
-    await pause(1200);
-    const button = await until(".choices button");
-    caption(demo === "double-click" ? demo : "send");
+  caption("fill");
+  const button = await until(".choices button");
+  await pause(1200);
+  caption(demo === "double-click" ? demo : "send");
+  button.click();
+  if (demo === "double-click") {
+    await pause(150);
     button.click();
-    if (demo === "double-click") {
-      await pause(150);
-      button.click();
-    } else {
-      await until("[data-page=gateway], #unconfirmed:not([hidden])");
-      caption("again");
-      await pause(2500);
-      find("[data-page=gateway] button, .choices button").click();
-    }
-    await until("[data-page=order]");
-    caption("done");
+  } else {
+    await until("[data-page=gateway], #unconfirmed:not([hidden])");
+    caption("again");
+    await pause(2500);
+    find("[data-page=gateway] button, .choices button")?.click();
   }
-
-  fillButton.hidden = false;
-  fillButton.addEventListener("click", fill);
-  if (demo) until("main").then(play);
+  await until("[data-page=order]");
+  caption("done");
 }
 
-document.querySelectorAll("[data-fill]").forEach(drive);
-
-// The steps that a tester is following stay open across a reset.
-for (const recipe of document.querySelectorAll(".recipe")) {
-  recipe.open = sessionStorage.getItem(recipe.id) === "true";
-  recipe.addEventListener("toggle", () => sessionStorage.setItem(recipe.id, recipe.open));
-}
+document.querySelectorAll("#workspace").forEach(runWorkspace);

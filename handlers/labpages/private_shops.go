@@ -2,18 +2,17 @@ package labpages
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"net/http"
 	"net/url"
-	"strconv"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"oneorder/handlers"
 	"oneorder/internal/checkout"
-	"oneorder/internal/input"
+	"oneorder/internal/lab"
 	"oneorder/internal/lab/privateshop"
 	"oneorder/views/labviews"
 )
@@ -27,93 +26,86 @@ func showSchemeChoice(v handlers.Visit) error {
 
 // openPrivateShop also resets one: a new shop replaces the one that the form names.
 func (p pages) openPrivateShop(v handlers.Visit) error {
-	scheme := checkout.SchemeNamed(v.Form.Get("scheme"))
-	if scheme == nil {
-		return errMalformed
+	setup, err := p.readSetup(v)
+	if err != nil {
+		return err
 	}
-	p.shops.Close(v.Form.Get("replace"))
-	tester := cmp.Or(v.Cookie(testerCookie), rand.Text())
-	v.SetCookie(testerCookie, tester)
-	shop, err := p.shops.Open(v.Ctx, tester, scheme)
+	v.SetCookie(testerCookie, setup.Tester)
+	shop, err := p.shops.Start(v.Ctx, setup)
 	if err != nil {
 		return explain(err)
 	}
-	path := "/lab/hand/" + shop.ID
-	if demo := v.Form.Get("demo"); demo != "" {
-		shop.Set(privateshop.Slow, true)
-		shop.Set(privateshop.LoseResponse, demo == string(privateshop.LoseResponse))
+	path, demo := "/lab/hand/"+shop.ID, v.Form.Get("demo")
+	if demo != "" {
 		path += "?demo=" + url.QueryEscape(demo)
 	}
-	return v.Redirect(path)
+	if demo != "" || setup.Recipe.Name != "" {
+		err = p.shops.Use(shop.ID, func(shop *privateshop.Shop) error {
+			shop.FillCart(v.Echo.Response(), v.Echo.Request())
+			return nil
+		})
+	}
+	if err != nil {
+		return explain(err)
+	}
+	return v.Redirect(path + labviews.WorkspaceAnchor)
+}
+
+func (p pages) readSetup(v handlers.Visit) (setup privateshop.Setup, err error) {
+	setup = privateshop.Setup{
+		Scheme: checkout.SchemeNamed(v.Form.Get("scheme")), Tester: cmp.Or(v.Cookie(testerCookie), rand.Text()),
+		Replaces: v.Form.Get("replace"), View: v.Form.Get("view"),
+	}
+	if setup.Scheme == nil {
+		return setup, errMalformed
+	}
+	if demo := v.Form.Get("demo"); demo != "" {
+		setup.Recipe.Switches = []privateshop.Switch{privateshop.Slow}
+		if demo == string(privateshop.LoseResponse) {
+			setup.Recipe.Switches = append(setup.Recipe.Switches, privateshop.LoseResponse)
+		}
+	} else if name := v.Form.Get("recipe"); name != "" {
+		var known bool
+		if setup.Recipe, known = privateshop.RecipeNamed(setup.Scheme, name); !known {
+			return setup, errMalformed
+		}
+		setup.Expected = p.expect(v, setup.Scheme, name)
+	}
+	return setup, nil
+}
+
+// expect runs a recipe's cell of the grid. If that fails, the recipe is still worth following.
+func (p pages) expect(v handlers.Visit, scheme *checkout.Scheme, name string) *lab.Run {
+	scenario, _ := lab.ScenarioNamed(name) // every recipe has one
+	// A second click cancels this request, and may then get the shop that it opens.
+	run, err := p.runner.Run(context.WithoutCancel(v.Ctx), scheme, scenario)
+	if err != nil {
+		return nil
+	}
+	return run
 }
 
 // withPrivateShop adapts a handler that needs the private shop that the path names.
 func (p pages) withPrivateShop(handle func(handlers.Visit, *privateshop.Shop) error) func(handlers.Visit) error {
 	return func(v handlers.Visit) error {
-		err := p.shops.Use(v.Echo.Param("id"), func(shop *privateshop.Shop) error { return handle(v, shop) })
-		if errors.Is(err, privateshop.ErrNotFound) && v.HTMX() {
+		id := v.Echo.Param("id")
+		err := p.shops.Use(id, func(shop *privateshop.Shop) error { return handle(v, shop) })
+		switch {
+		case !errors.Is(err, privateshop.ErrNotFound):
+			return explain(err)
+		case v.HTMX():
 			// The panel polls during a reset too, and a redirect here could overtake the one to the new shop.
-			return v.Render(http.StatusOK, labviews.ClosedPanel(v.Page))
+			return v.Render(http.StatusOK, labviews.ClosedPanel(v.Page, p.shops.Closing(id)))
 		}
-		return explain(err)
+		v.Page.Here = "/lab/hand/" + url.PathEscape(id) // after a POST too
+		return v.Render(http.StatusNotFound, labviews.ClosedShop(v.Page, p.shops.Closing(id)))
 	}
-}
-
-// showPrivateShop gives a browser the whole page. htmx gets the panel, if that has changed.
-func showPrivateShop(v handlers.Visit, shop *privateshop.Shop) error {
-	panel, err := shop.Panel(v.Ctx)
-	if err != nil {
-		return err
-	}
-	page := labviews.PrivateShopPage{Shop: shop, Panel: panel}
-	switch {
-	case !v.HTMX():
-		if len(panel.Arrivals) == 0 { // a reload must not play the demonstration again
-			page.Demo = v.Echo.QueryParam("demo")
-		}
-		return v.Render(http.StatusOK, labviews.PrivateShop(v.Page, page))
-	case v.Echo.QueryParam("seen") == strconv.Itoa(panel.Version):
-		return v.Echo.NoContent(http.StatusNoContent)
-	}
-	return v.Render(http.StatusOK, labviews.Panel(v.Page, page))
-}
-
-// workPanel acts on the button of the panel that was pressed.
-func workPanel(v handlers.Visit, shop *privateshop.Shop) (err error) {
-	switch form := v.Form; {
-	case form.Has("on"):
-		shop.Set(privateshop.Switch(form.Get("on")), true)
-	case form.Has("off"):
-		shop.Set(privateshop.Switch(form.Get("off")), false)
-	case form.Has("release"):
-		shop.Release()
-	case form.Has("flush"):
-		err = shop.Flush()
-	case form.Has("resend"):
-		copies, ok := input.Whole(form.Get("resend"), 1, privateshop.MaxResend)
-		if !ok {
-			return errMalformed
-		}
-		shop.Resend(copies)
-	case form.Has("jump"):
-		minutes, ok := input.Whole(form.Get("jump"), 1, 7*24*60)
-		if !ok {
-			return errMalformed
-		}
-		err = shop.Jump(time.Duration(minutes) * time.Minute)
-	}
-	if err != nil {
-		return err
-	} else if v.HTMX() {
-		return showPrivateShop(v, shop)
-	}
-	return v.Redirect("/lab/hand/" + shop.ID)
 }
 
 // servePrivateShop passes a request on to a private shop. If a switch loses it, the answer is a
 // gateway's 504. Just hanging up would not do, because Chromium then resends the POST by itself.
 func (p pages) servePrivateShop(c echo.Context) error {
-	return explain(p.shops.Use(c.Param("id"), func(shop *privateshop.Shop) error {
+	err := p.shops.Use(c.Param("id"), func(shop *privateshop.Shop) error {
 		var lostForm url.Values
 		http.StripPrefix(shop.Base(), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			lostForm = shop.Serve(w, r)
@@ -122,6 +114,16 @@ func (p pages) servePrivateShop(c echo.Context) error {
 			return nil
 		}
 		v := p.router.FramedVisit(c)
+		// Back can show the answer to a POST only from the browser's cache.
+		c.Response().Header().Set(echo.HeaderCacheControl, "private, no-cache")
 		return v.Render(http.StatusGatewayTimeout, labviews.Gateway(v.Page, shop.Base(), lostForm))
-	}))
+	})
+	if !errors.Is(err, privateshop.ErrNotFound) {
+		return err
+	}
+	v := p.router.FramedVisit(c)
+	if v.HTMX() { // the checkout would take an error for a lost reply, and offer to try again
+		return v.Redirect("/lab/shops/" + url.PathEscape(c.Param("id")) + "/")
+	}
+	return v.Render(http.StatusNotFound, labviews.ClosedFrame(v.Page, p.shops.Closing(c.Param("id"))))
 }

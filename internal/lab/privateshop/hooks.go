@@ -15,7 +15,7 @@ import (
 // options connects the shop to its switches and its log.
 func (s *Shop) options() throwaway.Options {
 	return throwaway.Options{
-		Scheme: s.Scheme, Base: s.Base(), Clock: &s.clock, Redis: s.hookRedis, Observe: s.logDecision,
+		Scheme: s.Scheme, Base: s.Base(), Clock: plan{s}, Redis: s.hookRedis, Observe: s.logDecision,
 		WrapStore: func(store checkout.Store) checkout.Store { return faults.Store(plan{s}, store) },
 	}
 }

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
+	"time"
 
 	"oneorder/internal/checkout"
 	"oneorder/internal/faults"
@@ -15,25 +18,35 @@ import (
 	"oneorder/models"
 )
 
-const logLength = 200
-
 // Serve is the network between the tester and the shop. The request's path no longer has Base. If a
-// switch loses the request or its reply, Serve writes nothing and returns the form that was sent.
+// switch leaves the request with no reply, Serve writes nothing and returns the form that was sent.
 func (s *Shop) Serve(w http.ResponseWriter, r *http.Request) (lostForm url.Values) {
-	defer s.changed()
+	if r.Method == http.MethodPost && r.URL.Path == FillPath {
+		s.FillCart(w, r)
+		http.Redirect(w, r, s.Base()+FilledCheckout, http.StatusSeeOther)
+		return nil
+	}
 	r = r.Clone(context.WithoutCancel(r.Context())) // Resend uses it after the browser has gone
-	r.Header.Del("Accept-Encoding")                 // GuardOff edits the reply as text
+	r.Header.Del("Accept-Encoding")                 // the reply is edited as text
 	var form url.Values
 	if r.Method == http.MethodPost && r.URL.Path == "/checkout" {
 		r, form = s.logArrival(r)
 	}
-	reply, lost := faults.Carry(plan{s}, s.shop, r)
-	if arrival := arrivalOf(r.Context()); arrival != nil && lost != faults.LoseRequest {
-		// A form that has no outcome by now was refused before any scheme saw it.
-		s.change(func() { arrival.Outcome = cmp.Or(arrival.Outcome, models.Foreign) })
+	reply, lost := s.carry(r)
+	if arrival := arrivalOf(r.Context()); arrival != nil {
+		s.change(func() {
+			arrival.Stage = Ended
+			if lost != faults.LoseRequest && lost != faults.Crash {
+				// A form that has no outcome by now was refused before any scheme saw it.
+				arrival.Outcome = cmp.Or(arrival.Outcome, models.Foreign)
+			}
+		})
 	}
 	if lost != "" {
 		return form
+	}
+	if r.Method == http.MethodGet && r.URL.Path == "/checkout" && r.URL.Query().Has("filled") {
+		reply.Body = typeSample(reply.Body)
 	}
 	if s.isOn(GuardOff) && strings.HasPrefix(r.URL.Path, "/checkout") {
 		plainForm := strings.NewReplacer(` hx-post="`, ` data-off="`, " data-grey", "")
@@ -41,6 +54,18 @@ func (s *Shop) Serve(w http.ResponseWriter, r *http.Request) (lostForm url.Value
 	}
 	faults.Deliver(w, reply)
 	return nil
+}
+
+// carry also survives a crash, which ends the request with a panic.
+func (s *Shop) carry(r *http.Request) (reply *httptest.ResponseRecorder, lost faults.Fault) {
+	defer func() {
+		if reason := recover(); reason == http.ErrAbortHandler { //nolint:errorlint // a panic's value is not wrapped
+			lost = faults.Crash
+		} else if reason != nil {
+			panic(reason)
+		}
+	}()
+	return faults.Carry(plan{s}, s.shop, r)
 }
 
 type arrivalKey struct{}
@@ -66,11 +91,16 @@ func (s *Shop) logArrival(r *http.Request) (*http.Request, url.Values) {
 		return post(), form
 	}
 	id, _, _ := strings.Cut(form.Get("request_id"), ".")
-	arrival := &Arrival{RequestID: throwaway.Abbreviate(id)}
+	arrival := &Arrival{
+		At: time.Now(), Other: r.Context().Value(otherBrowserKey{}) != nil, Stage: Running,
+		RequestID: fmt.Sprintf("%.12s", throwaway.Abbreviate(id)), Address: fmt.Sprintf("%.200s", form.Get("address")),
+	}
 	s.change(func() {
 		s.count++
-		arrival.N, s.lastPost = s.count, post
-		s.arrivals = append(s.arrivals[max(0, len(s.arrivals)+1-logLength):], arrival)
+		arrival.N, s.arrivals = s.count, appendToLog(s.arrivals, arrival)
+		if !arrival.Other {
+			s.lastPost = post
+		}
 	})
 	return post().WithContext(context.WithValue(r.Context(), arrivalKey{}, arrival)), form
 }

@@ -2,7 +2,6 @@ package privateshop
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
@@ -10,10 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"oneorder/internal/checkout"
-	"oneorder/internal/faults"
 	"oneorder/internal/lab/throwaway"
-	"oneorder/internal/samplecases"
 )
 
 const (
@@ -22,66 +21,98 @@ const (
 	longestIdle    = 15 * time.Minute // an open page counts as use, because it polls
 )
 
-// ErrNotFound means that a private shop has been closed, or never was.
-var ErrNotFound = errors.New("no such private shop")
-
 // Registry holds the private shops that are open. It is safe for concurrent use.
 type Registry struct {
 	factory  *throwaway.Factory
+	mark     string // starts each ID
+	starts   singleflight.Group
 	closeAll sync.Once
 
-	mu     sync.Mutex
-	shops  map[string]*Shop // by ID
-	closed bool
+	mu       sync.Mutex
+	shops    map[string]*Shop // by ID
+	closings []Closing
+	closed   bool
 }
 
 // NewRegistry returns an empty one.
 func NewRegistry(factory *throwaway.Factory) *Registry {
-	return &Registry{factory: factory, shops: map[string]*Shop{}}
+	return &Registry{factory: factory, mark: newMark(), shops: map[string]*Shop{}}
 }
 
-// Open makes a private shop. Whoever knows its ID can use it. A tester's fifth replaces their first.
-func (r *Registry) Open(ctx context.Context, tester string, scheme *checkout.Scheme) (s *Shop, err error) {
-	s = &Shop{
-		ID: strings.ToLower(rand.Text()), Scheme: scheme, tester: tester, opened: time.Now(),
-		switches: map[Switch]bool{}, held: map[*faults.Gate]bool{},
+// Open makes a private shop with no recipe.
+func (r *Registry) Open(ctx context.Context, tester string, scheme *checkout.Scheme) (*Shop, error) {
+	return r.Start(ctx, Setup{Tester: tester, Scheme: scheme})
+}
+
+// Start makes a private shop. Whoever knows its ID can use it. A tester's fifth replaces their first.
+func (r *Registry) Start(ctx context.Context, setup Setup) (*Shop, error) {
+	if setup.View == "" {
+		return r.start(ctx, setup)
 	}
+	shop, err, _ := r.starts.Do(setup.press(), func() (any, error) {
+		if s := r.startedBy(setup.press()); s != nil {
+			return s, nil
+		}
+		return r.start(context.WithoutCancel(ctx), setup) // a second click cancels the first one's request
+	})
+	return shop.(*Shop), err
+}
+
+// press is the same for both clicks of a double click.
+func (s Setup) press() string {
+	return strings.Join([]string{s.View, s.Scheme.Name, s.Recipe.Name}, " ")
+}
+
+// startedBy returns the shop that a press has opened, if nothing has been done in it yet.
+func (r *Registry) startedBy(press string) *Shop {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, s := range r.shops {
+		if s.press() == press && s.untouched() {
+			return s
+		}
+	}
+	return nil
+}
+
+func (r *Registry) start(ctx context.Context, setup Setup) (s *Shop, err error) {
+	s = &Shop{ID: r.newID(), Setup: setup, opened: time.Now(), switches: map[Switch]bool{}, holds: map[*Arrival]hold{}}
 	s.alive, s.end = context.WithCancel(context.Background())
 	if s.shop, err = r.factory.Open(ctx, s.options()); err != nil {
 		return nil, err
 	}
-	samples := samplecases.Shop{Orders: s.shop.Orders, Desk: s.shop.Desk}
-	if s.lastExample, err = samples.Make(ctx); err != nil {
+	if err = s.prepare(ctx); err != nil {
 		return nil, errors.Join(err, s.shop.Close())
 	}
-	replaced, err := r.admit(s)
+	replaced, cause, err := r.admit(s)
 	if err != nil {
 		return nil, errors.Join(err, s.shop.Close())
 	} else if replaced != nil {
-		r.Close(replaced.ID)
+		r.close(replaced.ID, cause)
 	}
 	return s, nil
 }
 
-// admit adds a shop if there is room, and returns the one that must close to make that room, if any.
-func (r *Registry) admit(s *Shop) (replaced *Shop, err error) {
+// admit adds a shop if there is room, and returns the one that must close for it, if any.
+func (r *Registry) admit(s *Shop) (replaced *Shop, cause Cause, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var theirs []*Shop
 	for _, other := range r.shops {
-		if other.tester == s.tester {
+		if other.Tester == s.Tester {
 			theirs = append(theirs, other)
 		}
 	}
-	if len(theirs) >= shopsPerTester {
-		replaced = slices.MinFunc(theirs, func(a, b *Shop) int { return a.opened.Compare(b.opened) })
+	replaced, cause = r.shops[s.Replaces], Reset
+	if replaced == nil && len(theirs) >= shopsPerTester {
+		replaced, cause = slices.MinFunc(theirs, func(a, b *Shop) int { return a.opened.Compare(b.opened) }), Replaced
 	}
 	if r.closed || replaced == nil && len(r.shops) >= maxShops {
-		return nil, throwaway.ErrFull
+		return nil, "", throwaway.ErrFull
 	}
 	r.shops[s.ID] = s
-	s.idle = time.AfterFunc(longestIdle, func() { r.Close(s.ID) })
-	return replaced, nil
+	s.idle = time.AfterFunc(longestIdle, func() { r.close(s.ID, Unused) })
+	return replaced, cause, nil
 }
 
 // Use keeps a private shop open while use runs.
@@ -99,21 +130,6 @@ func (r *Registry) Use(id string, use func(*Shop) error) error {
 	return use(s)
 }
 
-// Close deletes a private shop, if it is open. It releases the shop's held requests and waits for
-// them, so a call from inside Use would never return.
-func (r *Registry) Close(id string) {
-	r.mu.Lock()
-	s, open := r.shops[id]
-	delete(r.shops, id)
-	r.mu.Unlock()
-	if open {
-		s.idle.Stop()
-		s.end()
-		s.users.Wait()
-		_ = s.shop.Close() // at worst its folder stays until the next start, and its keys until they expire
-	}
-}
-
 // CloseAll deletes every private shop, and admits no more. A second call waits for the first.
 func (r *Registry) CloseAll() {
 	r.closeAll.Do(func() {
@@ -122,7 +138,7 @@ func (r *Registry) CloseAll() {
 		ids := slices.Collect(maps.Keys(r.shops))
 		r.mu.Unlock()
 		for _, id := range ids {
-			r.Close(id)
+			r.close(id, Restarted)
 		}
 	})
 }

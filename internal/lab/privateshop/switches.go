@@ -11,17 +11,20 @@ import (
 // Switch is a fault that a tester can turn on.
 type Switch string
 
-// These strike the next submission, and then turn themselves off.
+// These strike the tester's next submission that gets so far, and then turn themselves off.
 const (
 	LoseResponse        = Switch(faults.LoseResponse)
 	LoseRequest         = Switch(faults.LoseRequest)
 	FailSave            = Switch(faults.FailSave)
+	Crash               = Switch(faults.Crash)
+	HoldLock     Switch = "hold-lock"   // before the lock, or before the save if the scheme takes no lock
 	HoldBefore   Switch = "hold-before" // the save
 	HoldAfter    Switch = "hold-after"
 )
 
 // These stay on until the tester turns them off.
 const (
+	HoldAll   Switch = "hold-all" // before the save; Release turns it off too
 	Slow      Switch = "slow"
 	GuardOff  Switch = "guard-off" // the checkout's button does not grey out
 	RedisDown        = Switch(faults.RedisDown)
@@ -29,23 +32,11 @@ const (
 
 // Switches lists them all.
 func Switches() []Switch {
-	return []Switch{LoseResponse, LoseRequest, FailSave, HoldBefore, HoldAfter, Slow, GuardOff, RedisDown}
+	return []Switch{LoseResponse, LoseRequest, FailSave, Crash, HoldLock, HoldBefore, HoldAfter, HoldAll, Slow, GuardOff, RedisDown}
 }
 
-// Set turns a switch on or off. It ignores an unknown one.
-func (s *Shop) Set(which Switch, on bool) {
-	if slices.Contains(Switches(), which) {
-		s.change(func() { s.switches[which] = on })
-	}
-}
-
-// Release lets every held request go on.
-func (s *Shop) Release() {
-	s.change(func() {
-		for gate := range s.held {
-			gate.Open()
-		}
-	})
+func (which Switch) staysOn() bool {
+	return which == HoldAll || which == Slow || which == GuardOff || which == RedisDown
 }
 
 func (s *Shop) isOn(which Switch) bool {
@@ -54,16 +45,16 @@ func (s *Shop) isOn(which Switch) bool {
 	return s.switches[which]
 }
 
-// spend reports whether a switch strikes this request. If so, it turns the switch off and notes it in the log.
-func (s *Shop) spend(ctx context.Context, which Switch) (struck bool) {
-	if arrival := arrivalOf(ctx); arrival != nil {
-		s.change(func() {
-			if struck = s.switches[which]; struck {
-				s.switches[which], arrival.Fault = false, which
-			}
-		})
+// strike reports whether a switch strikes this submission, and notes that in the log. The caller holds the lock.
+func (s *Shop) strike(arrival *Arrival, which Switch) bool {
+	if !s.switches[which] || arrival.Other && !which.staysOn() {
+		return false
 	}
-	return struck
+	s.switches[which] = which.staysOn()
+	if !slices.Contains(arrival.Faults, which) {
+		arrival.Faults = append(arrival.Faults, which)
+	}
+	return true
 }
 
 const (
@@ -71,31 +62,32 @@ const (
 	longestHold = 50 * time.Second        // the server gives up on a reply after 60
 )
 
-// plan is the faults.Plan that follows the switches.
+// plan is the faults.Plan that follows the switches. It is the shop's clock too.
 type plan struct{ *Shop }
 
 func (p plan) Strikes(ctx context.Context, fault faults.Fault) bool {
-	if fault == faults.RedisDown {
-		return p.isOn(RedisDown)
+	return p.strikes(ctx, Switch(fault))
+}
+
+func (p plan) strikes(ctx context.Context, which Switch) (struck bool) {
+	arrival := arrivalOf(ctx)
+	if arrival == nil {
+		return which == RedisDown && p.isOn(RedisDown)
 	}
-	return p.spend(ctx, Switch(fault))
+	p.change(func() { struck = p.strike(arrival, which) })
+	return struck
 }
 
 func (p plan) Hold(ctx context.Context, point faults.Point) {
-	if point == faults.BeforeSave && p.isOn(Slow) && arrivalOf(ctx) != nil {
-		p.clock.Sleep(ctx, slowness)
+	switch point {
+	case faults.BeforeLock:
+		p.holdFor(ctx, HoldLock)
+	case faults.BeforeSave:
+		if p.strikes(ctx, Slow) {
+			p.clock.Sleep(ctx, slowness)
+		}
+		p.holdFor(ctx, HoldLock, HoldBefore, HoldAll)
+	case faults.AfterSave:
+		p.holdFor(ctx, HoldAfter)
 	}
-	if point == faults.BeforeSave && p.spend(ctx, HoldBefore) || point == faults.AfterSave && p.spend(ctx, HoldAfter) {
-		p.awaitRelease()
-	}
-}
-
-// awaitRelease also returns when the shop closes, or after longestHold.
-func (s *Shop) awaitRelease() {
-	ctx, cancel := context.WithTimeout(s.alive, longestHold)
-	defer cancel()
-	gate := faults.NewGate(ctx)
-	s.change(func() { s.held[gate] = true })
-	gate.Pass()
-	s.change(func() { delete(s.held, gate) })
 }

@@ -1,0 +1,74 @@
+package privateshop
+
+import (
+	"crypto/rand"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// ErrNotFound means that a private shop has been closed, or never was. Registry.Closing tells which.
+var ErrNotFound = errors.New("no such private shop")
+
+// Cause is why a private shop is gone. Its value is its message key under "closed.".
+type Cause string
+
+// The causes.
+const (
+	Unused    Cause = "unused"
+	Replaced  Cause = "replaced" // by its tester's fifth
+	Reset     Cause = "reset"
+	Restarted Cause = "restarted"
+	Unknown   Cause = "unknown" // the ID is mistyped, or the shop closed long ago
+)
+
+// Closing is what is remembered of a shop that is gone.
+type Closing struct {
+	Cause          Cause
+	Scheme, Recipe string // empty if they are not known
+
+	id string
+}
+
+// closingsKept bounds the memory that closed shops take.
+const closingsKept = 4096
+
+// An ID is the mark of the process that made it, and then a secret. So a process can tell an ID from
+// before a restart, although it has stored nothing.
+var wellFormedID = regexp.MustCompile(`^[a-z2-7]{6}-[a-z2-7]{26}$`)
+
+func newMark() string { return strings.ToLower(rand.Text()[:6]) + "-" }
+
+func (r *Registry) newID() string { return r.mark + strings.ToLower(rand.Text()[:26]) }
+
+// Closing tells what became of a shop that Use did not find.
+func (r *Registry) Closing(id string) Closing {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i := slices.IndexFunc(r.closings, func(c Closing) bool { return c.id == id }); i >= 0 {
+		return r.closings[i]
+	}
+	if wellFormedID.MatchString(id) && !strings.HasPrefix(id, r.mark) {
+		return Closing{Cause: Restarted}
+	}
+	return Closing{Cause: Unknown}
+}
+
+// close deletes a private shop, if it is open. It releases the shop's held requests and waits for
+// them, so a call from inside Use would never return.
+func (r *Registry) close(id string, cause Cause) {
+	r.mu.Lock()
+	s, open := r.shops[id]
+	if open {
+		delete(r.shops, id)
+		r.closings = append(r.closings[max(0, len(r.closings)+1-closingsKept):], Closing{cause, s.Scheme.Name, s.Recipe.Name, id})
+	}
+	r.mu.Unlock()
+	if open {
+		s.idle.Stop()
+		s.end()
+		s.users.Wait()
+		_ = s.shop.Close() // at worst its folder stays until the next start, and its keys until they expire
+	}
+}
