@@ -79,7 +79,7 @@ func (p pages) expect(v handlers.Visit, scheme *checkout.Scheme, name string) *l
 	scenario, _ := lab.ScenarioNamed(name) // every recipe has one
 	// A second click cancels this request, and may then get the shop that it opens.
 	run, err := p.runner.Run(context.WithoutCancel(v.Ctx), scheme, scenario)
-	if err != nil {
+	if err != nil || run.Verdict == lab.Failed {
 		return nil
 	}
 	return run

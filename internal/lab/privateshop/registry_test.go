@@ -3,6 +3,7 @@ package privateshop_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -31,4 +32,16 @@ func TestPrivateShopsAreCapped(t *testing.T) {
 	assert.NoError(t, l.PrivateShops.Use(ids[1], use))
 	_, err = l.PrivateShops.Open(t.Context(), "one too many", checkout.Layered)
 	assert.ErrorIs(t, err, throwaway.ErrFull)
+}
+
+func TestAnUnusedShopIsRememberedAsUnused(t *testing.T) {
+	redis, err := cache.Open("")
+	require.NoError(t, err)
+	l := app.NewLab(redis, nil)
+	defer l.Close()
+
+	shop, err := l.PrivateShops.Open(t.Context(), "tester", checkout.Layered)
+	require.NoError(t, err)
+	shop.RunOutIdleTime()
+	assert.Eventually(t, func() bool { return l.PrivateShops.Closing(shop.ID).Cause == privateshop.Unused }, 30*time.Second, time.Millisecond)
 }
