@@ -23,9 +23,11 @@ async function fillGrid(grid) {
   }
 
   function total(scheme) {
-    const cells = [...grid.querySelectorAll(`td[data-scheme="${scheme}"]`)];
+    const cells = [...grid.querySelectorAll(`tbody [data-scheme="${scheme}"]`)];
     if (cells.some((cell) => cell.dataset.run)) return;
-    grid.querySelector(`th[data-scheme="${scheme}"] .passed`).textContent = cells.filter((cell) => cell.querySelector(".is-ok")).length;
+    for (const count of grid.querySelectorAll(`[data-scheme="${scheme}"] [data-verdict]`)) {
+      count.textContent = cells.filter((cell) => cell.querySelector(`.is-${count.dataset.verdict}`)).length;
+    }
   }
 
   // The pauses, in seconds, outlast a rebuild and a restart of the shop. After the last, the notice's link is left.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -66,7 +67,7 @@ func TestATextThatAnEditHasMadeFalseIsLeftOut(t *testing.T) {
 	assert.Contains(t, page.Words("main"), "A repeat is not an error", "the fix rests on another scheme")
 
 	page = b.Get("/lab/conclusion")
-	assert.NotContains(t, page.Words("h2"), "correctness")
+	assert.NotRegexp(t, "correctness|the desk", page.Words(".conclusion"))
 	assert.Equal(t, "19 of 21 ok", page.Words("li:last-child strong"))
 }
 
@@ -75,8 +76,9 @@ func TestTheWholeGridWithoutJavaScriptAtItsOlderAddress(t *testing.T) {
 	require.Equal(t, len(checkout.Schemes())*21, page.Find(".grid .cell strong").Length())
 	assert.Equal(t, "The database gives correctness. Redis absorbs repeats.", page.Words(".conclusion h2"))
 	for scheme, total := range map[string]string{"none": "7", "hash-support": "8", "unique-replay": "18", "layered": "21"} {
-		assert.Equal(t, total, page.Words("th[data-scheme="+scheme+"] .passed"), scheme)
+		assert.Equal(t, total, page.Words("th[data-scheme="+scheme+"] b"), scheme)
 	}
+	assert.Equal(t, "8 10 1 2 0", strings.Join(page.Find("tfoot [data-scheme=hash-support] b").Map(func(_ int, b *goquery.Selection) string { return strings.TrimSpace(b.Text()) }), " "))
 	for _, row := range page.Find(".grid tr:has(.cell)").EachIter() {
 		for i, cell := range row.Find(".cell").EachIter() {
 			want := "/lab/runs/" + checkout.Schemes()[i].Name + "/" + strings.TrimSpace(row.Find("th small").Text())

@@ -37,7 +37,9 @@ type Conclusion struct {
 
 // Holds reports whether the runs bear the conclusion out.
 func (c Conclusion) Holds() bool {
-	return len(c.NoRedis.With(lab.OK)) == len(c.NoRedis) && c.Repeat.Holds()
+	// No key can help a shopper who starts again. It has to be enough for everything else.
+	keyFails := slices.ContainsFunc(c.Key, func(run *lab.Run) bool { return run.Verdict != lab.OK && run.Scenario.Group != lab.GroupUser })
+	return !keyFails && c.Key.RedisCommands() == 0 && len(c.NoRedis.With(lab.OK)) == len(c.NoRedis) && c.Repeat.Holds()
 }
 
 // Conclude makes the runs.

@@ -67,6 +67,7 @@ func Steps() []Step {
 		}),
 		step("redis", []Claim{
 			{"layered", "redis-down", lab.OK, 1, saved},
+			{"layered", "redis-flushed", lab.OK, 1, saved},
 			{"hash-support", "redis-down", lab.Lost, 0, lockUnreachable},
 		}, []Claim{
 			absorbed(),

@@ -53,7 +53,8 @@ func TestTheGridOutlastsARestartAndKeepsItsNamesInView(t *testing.T) {
 	shop.OnRequest.Clear()
 	b.gridIsFull()
 	b.until("document.getElementById('unanswered').hidden")
-	assert.Equal(t, "18", b.text("[data-scheme=unique-replay] .passed"))
+	assert.Equal(t, "18", b.text("th[data-scheme=unique-replay] b"))
+	assert.Equal(t, "3", b.text("tfoot [data-scheme=unique-replay] [data-verdict=duplicate]"))
 	assert.Contains(t, b.text(".conclusion"), "18 of 21 ok")
 
 	const lastCell = "[href='/lab/runs/layered/hash-collision']"
