@@ -30,13 +30,13 @@ function runWorkspace(workspace) {
     else last = { button, at: event.timeStamp };
   });
 
-  // The frame is short, so it scrolls to the button that the tester needs next.
-  function showButton() {
-    const button = find(".choices, [data-page=gateway] button");
-    if (button) frame.contentWindow.scrollBy(0, Math.max(0, button.getBoundingClientRect().bottom - frame.clientHeight + 24));
+  // The frame is short, so it scrolls to the button that the tester needs next, or to the shop's answer.
+  function showNext() {
+    const next = find(".choices, [data-page=gateway] button") ?? find("main .notice");
+    if (next) frame.contentWindow.scrollBy(0, Math.max(0, next.getBoundingClientRect().bottom - frame.clientHeight + 24));
   }
-  frame.addEventListener("load", showButton);
-  showButton();
+  frame.addEventListener("load", showNext);
+  showNext();
 
   if (workspace.dataset.demo) play(workspace.dataset.demo, frame, find);
 }

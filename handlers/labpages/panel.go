@@ -20,7 +20,7 @@ func showPrivateShop(v handlers.Visit, shop *privateshop.Shop) error {
 	if err != nil {
 		return err
 	}
-	page := labviews.PrivateShopPage{Shop: shop, Panel: panel}
+	page := labviews.PrivateShopPage{Shop: shop, Panel: panel, Live: v.HTMX()}
 	switch {
 	case v.Echo.QueryParams().Has("report"):
 		name, text := labviews.Report(v.Page.Locale, page, time.Now())

@@ -40,7 +40,8 @@ func TestTheReport(t *testing.T) {
 func TestThePanelNoticesThatAKeyHasGone(t *testing.T) {
 	shop := shoptest.Start(t, shoptest.WithLab(t))
 	b := startRecipe(t, shop.Browser(), "token", "reload")
-	panel, htmx := b.panel(), b.Tab("HX-Request", "true")
+	htmx := b.Tab("HX-Request", "true")
+	panel := htmx.Get(b.path)
 	poll := panel.Find("#panel").AttrOr("hx-get", "")
 	require.Contains(t, panel.Words(".keys"), "id:")
 	assert.Equal(t, http.StatusNoContent, htmx.Get(poll).Status)
