@@ -61,8 +61,10 @@ function stepThrough(stepper) {
     const hash = at ? `#step-${at}` : "";
     history.replaceState(null, "", location.pathname + location.search + hash);
     for (const link of otherViews) link.hash = hash;
-    // The first timeline comes last, so that its step is the one in view if both do not fit.
-    for (const li of [...document.querySelectorAll(".current")].reverse()) li.scrollIntoView({ block: "nearest" });
+    // Of two timelines side by side, both steps are brought into view. Of two that are stacked, only the first's is.
+    const current = [...document.querySelectorAll(".current")];
+    const row = (li) => li.closest(".timeline").offsetTop;
+    for (const li of current.filter((li) => row(li) === row(current[0])).reverse()) li.scrollIntoView({ block: "nearest" });
   }
   const move = (by) => show(by && Math.max(1, at + by));
   const followLink = () => show(Number(location.hash.match(/^#step-(\d+)$/)?.[1] ?? 0));

@@ -21,7 +21,7 @@ func TestATimelineCanBeSteppedThroughAndShared(t *testing.T) {
 
 	other := newTab(t, eval[string](b, "location.href"))
 	other.open("")
-	assert.Contains(t, other.text(".current"), "SET lock:")
+	other.atStep(4)
 	assert.Equal(t, 4, eval[int](other, "document.querySelectorAll('.timeline li:not([hidden])').length"))
 }
 
