@@ -430,7 +430,7 @@ func exerciseAnswer(p views.Page, exercise exercises.Exercise) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, line := range strings.Split(strings.TrimSuffix(exercise.Diff(), "\n"), "\n") {
+		for line := range strings.SplitSeq(strings.TrimSuffix(exercise.Diff(), "\n"), "\n") {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
