@@ -124,14 +124,14 @@ func (c Change) play(ctx context.Context, p *player) error {
 type workDesk struct{}
 
 func (workDesk) play(ctx context.Context, p *player) error {
-	err := FindCases.play(ctx, p)
-	if errors.Is(err, errors.ErrUnsupported) {
+	switch err := FindCases.play(ctx, p); {
+	case errors.Is(err, errors.ErrUnsupported):
 		p.timeline.note(ctx, Shop, "no-desk")
 		return nil
-	} else if errors.Is(err, ErrNoCase) {
+	case errors.Is(err, ErrNoCase):
 		p.timeline.note(ctx, Database, "no-case")
 		return nil
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	p.run.Cause = causeDesk

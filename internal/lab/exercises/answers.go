@@ -94,8 +94,12 @@ func noRedis() Exercise {
 func noIndex() Exercise {
 	return Exercise{
 		Name: "no-index", Scheme: "layered", Scenario: "crash-after-save", File: "internal/checkout/layered.go",
-		Edits:   []Edit{{"\tUniqueIndex: true, LookUp: true,\n", "\tUniqueIndex: false, LookUp: true,\n"}},
-		Changes: []Change{{"lock-expires", lab.OK, lab.Confusing}, {"crash-after-save", lab.OK, lab.Confusing}},
+		Edits: []Edit{{"\tUniqueIndex: true, LookUp: true,\n", "\tUniqueIndex: false, LookUp: true,\n"}},
+		Changes: []Change{
+			{"late-lock", lab.OK, lab.Confusing},
+			{"lock-expires", lab.OK, lab.Confusing},
+			{"crash-after-save", lab.OK, lab.Confusing},
+		},
 	}
 }
 
