@@ -101,3 +101,9 @@ func TestAClosedShopSaysWhyOnItsPageItsPanelAndItsFrame(t *testing.T) {
 	again := first.press("[name=scheme]")
 	assert.Equal(t, "token burst", again.Words("h1")+" "+again.Find("#recipe [selected]").AttrOr("value", ""))
 }
+
+func TestOnlyAPanelThatIsKeptUpToDateDisablesButtons(t *testing.T) {
+	b := startRecipe(t, shoptest.Start(t, shoptest.WithLab(t)).Browser(), "none", "late-lock")
+	assert.Zero(t, b.panel().Find("[disabled]").Length(), "without JavaScript, the page never learns that a request is held")
+	assert.Equal(t, 2, b.Tab("HX-Request", "true").Get(b.path).Find(".steps [disabled]").Length())
+}
