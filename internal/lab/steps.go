@@ -31,7 +31,7 @@ func (s open) play(ctx context.Context, p *player) error {
 	if browser == nil || s.newBrowser {
 		browser = p.target.NewBrowser()
 	}
-	form, err := p.target.OpenForm(ctx, p.newRequest(ctx, browser), cmp.Or(s.details, shopper.Sample()), !s.sameCart)
+	form, err := p.target.OpenForm(ctx, p.newRequest(ctx, "", browser), cmp.Or(s.details, shopper.Sample()), !s.sameCart)
 	p.forms[s.form] = openForm{form, browser}
 	return err
 }
@@ -124,11 +124,14 @@ func (c Change) play(ctx context.Context, p *player) error {
 type workDesk struct{}
 
 func (workDesk) play(ctx context.Context, p *player) error {
-	err := FindCases.play(ctx, p)
-	if errors.Is(err, errors.ErrUnsupported) {
+	switch err := FindCases.play(ctx, p); {
+	case errors.Is(err, errors.ErrUnsupported):
 		p.timeline.note(ctx, Shop, "no-desk")
 		return nil
-	} else if err != nil {
+	case errors.Is(err, ErrNoCase):
+		p.timeline.note(ctx, Database, "no-case")
+		return nil
+	case err != nil:
 		return err
 	}
 	p.run.Cause = causeDesk

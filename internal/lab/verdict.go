@@ -11,6 +11,7 @@ const (
 	Duplicate Verdict = "duplicate" // too many orders stand
 	Lost      Verdict = "lost"      // too few do
 	Confusing Verdict = "confusing" // the count is right, but the shopper cannot know that
+	Failed    Verdict = "failed"    // the run did not reach its end, and Run.Error says why
 )
 
 // Values of Run.Cause for a duplicate that was stopped outside the checkout.
@@ -22,6 +23,7 @@ const (
 // ending is the last page that the shopper saw of one submission.
 type ending struct {
 	Reply
+	label  string
 	resent bool // the very same form has been sent more than once
 }
 
@@ -41,6 +43,7 @@ func (r *Run) judge(endings []ending) {
 		}
 	}
 	r.Told, r.Cause = decisive.Told, cmp.Or(r.Cause, decisive.Cause)
+	r.decisive = decisive.label
 	if r.Orders > r.Scenario.Want {
 		r.Verdict = Duplicate
 	} else if r.Orders < r.Scenario.Want {
