@@ -16,6 +16,7 @@ type batchState struct {
 	shelves    map[string]*shelf       // nil for a product that is gone or hidden
 	carts      map[ShopperID]*openCart // by owner
 	accounts   map[ShopperID]ShopperID // of the guests that are linked to one
+	frequent   map[ShopperID]bool      // see readFrequent
 
 	byID      map[OrderID]*knownOrder
 	byRequest map[request]*knownOrder
@@ -60,7 +61,7 @@ type look struct {
 
 func newBatchState(size int) *batchState {
 	return &batchState{
-		shelves: map[string]*shelf{}, carts: map[ShopperID]*openCart{}, accounts: map[ShopperID]ShopperID{},
+		shelves: map[string]*shelf{}, carts: map[ShopperID]*openCart{}, accounts: map[ShopperID]ShopperID{}, frequent: map[ShopperID]bool{},
 		byID: make(map[OrderID]*knownOrder, size), byRequest: make(map[request]*knownOrder, size), byLook: make(map[look]*knownOrder, size),
 	}
 }
@@ -76,7 +77,7 @@ func (b *batchState) reads(jobs []*job) []db.Bulk {
 	if drafts == nil {
 		return []db.Bulk{b.readCarts(jobs)}
 	}
-	return append(b.readEarlierOrders(drafts), b.readCarts(jobs), b.readShelves(drafts), b.readLinks(drafts), db.Bulk{
+	return append(b.readEarlierOrders(drafts), b.readCarts(jobs), b.readShelves(drafts), b.readLinks(drafts), b.readFrequent(drafts), db.Bulk{
 		SQL:  "SELECT generation, coalesce((SELECT max(id) FROM orders WHERE id > order_id_floor), order_id_floor) FROM settings",
 		Into: []any{&b.generation, &b.lastID},
 	})
@@ -135,11 +136,10 @@ func (b *batchState) readLinks(drafts []*Draft) db.Bulk {
 // readEarlierOrders finds, for each draft, the order under its request ID, its customer's last
 // look-alike, and the order that it says it repeats.
 func (b *batchState) readEarlierOrders(drafts []*Draft) []db.Bulk {
-	const lastAlike = "SELECT max(id) FROM orders WHERE fingerprint = given.fingerprint AND status <> 'cancelled' AND shopper_id = "
 	own := b.readOrders("shopper, request, customer, fingerprint", `
 		SELECT (SELECT id FROM orders WHERE shopper_id = shopper AND request_id = request) FROM given
-		UNION ALL SELECT (`+lastAlike+`customer) FROM given`)
-	ofGuests := b.readOrders("customer, fingerprint", "SELECT ("+lastAlike+"guest_id) FROM given JOIN guest_links ON account_id = customer")
+		UNION ALL SELECT `+lastAlike("customer")+" FROM given")
+	ofGuests := b.readOrders("customer, fingerprint", "SELECT "+lastAlike("guest_id")+" FROM given JOIN guest_links ON account_id = customer")
 	repeated := b.readOrders("repeated", "SELECT repeated FROM given")
 	for _, d := range drafts {
 		if d.LookUp || d.Ask {

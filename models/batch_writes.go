@@ -20,8 +20,8 @@ func (b *batchState) writes() []db.Bulk {
 	const columns = "id, number, shopper_id, digest, fingerprint, total_cents, placed_at, repeat_of, " +
 		"phone_key, name, phone, country, address, postcode, note"
 	orders := db.Bulk{
-		Given: "request_id, " + columns, Values: make([]any, 0, 16*len(b.placed)),
-		SQL: "INSERT INTO orders (request_id, " + columns + ") SELECT nullif(request_id, ''), " + columns + " FROM given",
+		Given: "request_id, frequent, " + columns, Values: make([]any, 0, 17*len(b.placed)),
+		SQL: "INSERT INTO orders (request_id, frequent, " + columns + ") SELECT nullif(request_id, ''), frequent, " + columns + " FROM given",
 	}
 	lines := db.Bulk{
 		Given: "order_id, sku, quantity, price_cents", Values: make([]any, 0, 4*len(b.placed)),
@@ -33,14 +33,15 @@ func (b *batchState) writes() []db.Bulk {
 		if d.PlainRequestID != "" {
 			plain.Values = append(plain.Values, int64(o.ID), d.PlainRequestID)
 		}
-		orders.Values = append(orders.Values, d.RequestID, int64(o.ID), o.ID.Number(), string(d.Shopper), d.Digest, d.Fingerprint,
+		_, frequent := b.frequent[d.Shopper]
+		orders.Values = append(orders.Values, d.RequestID, frequent, int64(o.ID), o.ID.Number(), string(d.Shopper), d.Digest, d.Fingerprint,
 			o.Lines.TotalCents(), int64(o.PlacedAt), int64(o.repeatOf), d.PhoneKey,
 			d.Name, d.Phone, d.Country, d.Address, d.Postcode, d.Note)
 		for _, line := range o.Lines {
 			lines.Values = append(lines.Values, int64(o.ID), line.SKU, int64(line.Quantity), line.PriceCents)
 		}
 	}
-	writes := []db.Bulk{orders, lines, plain, b.writeStock(), b.writeCarts()}
+	writes := []db.Bulk{b.markFrequent(), orders, lines, plain, b.writeStock(), b.writeCarts()}
 	if b.probed {
 		writes = append(writes, db.Bulk{SQL: "UPDATE settings SET probes = probes + 1"})
 	}

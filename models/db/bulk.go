@@ -21,7 +21,7 @@ import (
 // PostgreSQL gets each column as one array. SQLite has no arrays, and gets a list of VALUES.
 type Bulk struct {
 	Given  string // the names of the columns; empty for a statement that is given no rows
-	Values []any  // row after row; each is a string, an int64 or a []byte
+	Values []any  // row after row; each is a string, an int64, a bool or a []byte
 	SQL    string
 
 	// For a query: each row of the result is scanned into the same variables, and Each is called after it.
@@ -63,6 +63,8 @@ func (b Bulk) withArrays() statement {
 		switch b.Values[i].(type) {
 		case int64:
 			kind, arrays[i] = "bigint", column[int64](b.Values[i:], b.width())
+		case bool:
+			kind, arrays[i] = "boolean", column[bool](b.Values[i:], b.width())
 		case []byte:
 			kind, arrays[i] = "bytea", column[[]byte](b.Values[i:], b.width())
 		default:

@@ -89,7 +89,7 @@ type orders struct {
 	products, lines  int
 	repeats, soldOut float64 // shares of the requests
 	lookAlikes       bool    // all go to one person, so the desk gets one huge case
-	returning        bool    // the guests are as old as those of the million stored orders
+	returning        bool    // each guest has one of the million stored orders, and now wants another product
 }
 
 func (o orders) write(t *target, p *plan, seconds float64) error {
@@ -125,9 +125,12 @@ func (o orders) write(t *target, p *plan, seconds float64) error {
 
 func (o orders) request(t *target, only string) string {
 	products, lines := cmp.Or(o.products, 12), make([]string, max(1, o.lines))
-	first := rand.IntN(products)
+	first, lowest := rand.IntN(products), 0
+	if o.returning {
+		lowest = products
+	}
 	for i := range lines {
-		lines[i] = fmt.Sprintf(`{"sku":%q,"quantity":%d}`, cmp.Or(only, sku((first+i*7)%products)), 1+rand.IntN(3))
+		lines[i] = fmt.Sprintf(`{"sku":%q,"quantity":%d}`, cmp.Or(only, sku(lowest+(first+i*7)%products)), 1+rand.IntN(3))
 	}
 	d, guest := t.people.next(), t.people.guest()
 	if o.lookAlikes {

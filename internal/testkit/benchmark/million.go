@@ -32,7 +32,7 @@ func (r *rig) copyMillion(to string) error {
 			}
 		}
 		var guests string
-		err = t.db.QueryRow("SELECT string_agg(shopper_id, ' ') FROM orders WHERE id % 10 = 0").Scan(&guests)
+		err = t.db.QueryRow("SELECT string_agg(shopper_id, ' ' ORDER BY random()) FROM orders WHERE id % 3 = 0").Scan(&guests)
 		for guest := range strings.FieldsSeq(guests) {
 			r.people.stored = append(r.people.stored, models.ShopperID(guest))
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math/rand/v2"
 	"time"
 
 	"oneorder/internal/testkit/madeup"
@@ -11,7 +10,7 @@ import (
 // people hands out made-up shoppers, each with a phone and an address of their own.
 type people struct {
 	count  int
-	stored []models.ShopperID // some of those among the million
+	stored []models.ShopperID // some of those among the million, shuffled
 }
 
 func (p *people) next() models.Delivery {
@@ -24,10 +23,8 @@ func (p *people) guest() models.ShopperID {
 	return models.NewShopperID(time.Now())
 }
 
-// returning sorts next to a random stored guest, so its order lands on a random page of each index.
-func (p *people) returning() models.ShopperID {
-	return p.stored[rand.IntN(len(p.stored))][:12] + p.guest()[12:]
-}
+// returning is a stored guest, whose order lands on a random page of the index.
+func (p *people) returning() models.ShopperID { return p.stored[p.count%len(p.stored)] }
 
 func person(n int) models.Delivery {
 	d, _ := madeup.Person(n)

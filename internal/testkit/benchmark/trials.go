@@ -38,7 +38,7 @@ func coreTrials() []trial {
 		{name: shopNew, against: peerNew, setup: shop, load: orders{}},
 		{name: embeddedNew, against: peerNew, setup: embedded, load: orders{}},
 		{name: millionNew, against: shopNew, setup: setup{million: true}, load: orders{}},
-		{name: "returning shoppers, 1,000,000 stored", against: shopNew, setup: setup{million: true}, load: orders{returning: true}},
+		{name: "returning shoppers, 1,000,000 stored", against: shopNew, setup: setup{million: true, products: 24}, load: orders{returning: true}},
 		{name: nextDoor, against: shopNew, setup: setup{postgres: 1}, load: orders{}},
 		{name: "PostgreSQL 2 ms away", against: nextDoor, setup: away, load: orders{}},
 		{name: "PostgreSQL 2 ms away, one connection", setup: away, load: orders{}, connections: 1},
