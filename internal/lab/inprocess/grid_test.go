@@ -211,8 +211,8 @@ func TestCostsAreCounted(t *testing.T) {
 	l, _ := newLab(t, "", nil)
 	token, layered := run(t, l, "token", "reload"), run(t, l, "layered", "reload")
 	assert.Equal(t, lab.Cost{HTTP: 1, RedisTrips: 1, RedisCommands: 1, SQL: 1}, token.PerRepeat())
-	assert.Equal(t, lab.Cost{HTTP: 2, RedisTrips: 2, RedisCommands: 2, SQL: 12}, token.PerOrder())
-	assert.Equal(t, lab.Cost{HTTP: 3, RedisTrips: 4, RedisCommands: 5, SQL: 16}, layered.PerOrder())
+	assert.Equal(t, lab.Cost{HTTP: 2, RedisTrips: 2, RedisCommands: 2, SQL: 13}, token.PerOrder())
+	assert.Equal(t, lab.Cost{HTTP: 3, RedisTrips: 4, RedisCommands: 5, SQL: 17}, layered.PerOrder())
 }
 
 func TestRunsLeaveNothingBehindAndTouchNothingElse(t *testing.T) {
