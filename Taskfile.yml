@@ -35,7 +35,7 @@ tasks:
   build:
     desc: Build ./oneorder
     deps: [generate]
-    cmd: go build -ldflags "-X main.version={{.VERSION}}" .
+    cmd: go build -ldflags "-X oneorder/internal/version.Name={{.VERSION}}" .
 
   test:
     desc: Run the tests that need only Go
@@ -113,7 +113,7 @@ tasks:
       NAME: oneorder-{{.VERSION}}-{{.OS}}-{{.ARCH}}
     env: { CGO_ENABLED: "0", GOOS: "{{.OS}}", GOARCH: "{{.ARCH}}" }
     cmds:
-      - go build -trimpath -ldflags "-s -w -X main.version={{.VERSION}}" -o dist/{{.NAME}}/ .
+      - go build -trimpath -ldflags "-s -w -X oneorder/internal/version.Name={{.VERSION}}" -o dist/{{.NAME}}/ .
       - cp -R README.md CHANGELOG.md LICENSE docs dist/{{.NAME}}/
       - tar -C dist -czf dist/{{.NAME}}.tar.gz {{.NAME}}
       - rm -r dist/{{.NAME}}

@@ -14,9 +14,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"oneorder/internal/cli"
+	"oneorder/internal/version"
 )
-
-var version = "dev" // task release sets it
 
 type commands struct {
 	Serve   cli.Serve        `cmd:"" default:"withargs" help:"Serve the shop. This is the default command."`
@@ -52,7 +51,7 @@ func run() (name string, err error) {
 	var c commands
 	command, err := kong.Must(&c,
 		kong.Name("oneorder"), kong.Description("A web shop that never places an order twice."),
-		kong.DefaultEnvars("ONEORDER"), kong.Vars{"version": "oneorder " + version, "schemes": cli.SchemeNames()},
+		kong.DefaultEnvars("ONEORDER"), kong.Vars{"version": "oneorder " + version.Name, "schemes": cli.SchemeNames()},
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(&c.DataFlags),
 	).Parse(os.Args[1:])
 	if misused, ok := errors.AsType[*kong.ParseError](err); ok {

@@ -10,6 +10,7 @@ import (
 
 	"oneorder/internal/lab/privateshop"
 	"oneorder/internal/testkit/shoptest"
+	"oneorder/internal/version"
 )
 
 func TestTheReport(t *testing.T) {
@@ -24,7 +25,7 @@ func TestTheReport(t *testing.T) {
 	assert.Contains(t, page.Header.Get("Content-Type"), "text/plain")
 	report := page.Text()
 	for _, line := range []string{
-		`Version: \S+, go1`, `Scheme: hash-lock`, `Recipe: lost-response`, `Expected: 2 orders`,
+		`Version: ` + version.Name + `, go1`, `Scheme: hash-lock`, `Recipe: lost-response`, `Expected: 2 orders`,
 		`Switches on at the start: Lose my next response$`, `Switches on now: Button guard off$`,
 		`  2\. Send it again`, `  \S+  Turn on “Button guard off”$`,
 		`  \S+  1\. ID "\w{4}", address "23 High St, Flat 1a" · placed · response lost · decided by: database`,

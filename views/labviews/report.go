@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
 	"oneorder/internal/lab/privateshop"
+	"oneorder/internal/version"
 	"oneorder/views"
 )
 
@@ -17,7 +17,7 @@ import (
 // needs to use the shop. Typed text is quoted, so it cannot pass for a line of the report.
 func Report(l *views.Locale, s PrivateShopPage, now time.Time) (fileName, text string) {
 	scheme, recipe := s.Shop.Scheme.Name, s.Shop.Recipe
-	lines := []string{l.T("report.title"), "", l.T("report.version", version()), l.T("report.time", now.UTC().Format(time.RFC3339)), l.T("report.scheme", scheme)}
+	lines := []string{l.T("report.title"), "", l.T("report.version", build()), l.T("report.time", now.UTC().Format(time.RFC3339)), l.T("report.scheme", scheme)}
 	if recipe.Name != "" {
 		lines = append(lines, l.T("report.recipe", recipe.Name, l.T("scenario."+recipe.Name+"-title")), expectation(l, s))
 	}
@@ -58,10 +58,8 @@ func Report(l *views.Locale, s PrivateShopPage, now time.Time) (fileName, text s
 	return fileName, strings.Join(lines, "\n") + "\n"
 }
 
-// version is the tag or the commit that Go stamped into this program. "go run" stamps "(devel)".
-func version() string {
-	build, _ := debug.ReadBuildInfo() // every build of a module has it
-	return fmt.Sprintf("%s, %s, %s/%s", build.Main.Version, build.GoVersion, runtime.GOOS, runtime.GOARCH)
+func build() string {
+	return fmt.Sprintf("%s, %s, %s/%s", version.Name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 const timeOfDay = "15:04:05.000"
