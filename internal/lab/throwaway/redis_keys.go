@@ -60,16 +60,24 @@ func (k *redisKeys) delete(doomed func(key string, deadline time.Time) bool) err
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	ctx := context.Background()
+	var keys []string
 	_, err := k.redis.Pipelined(ctx, func(pipe redis.Pipeliner) error {
 		for key, deadline := range k.deadlines {
 			if doomed(key, deadline) {
 				pipe.Del(ctx, key)
-				delete(k.deadlines, key)
+				keys = append(keys, key)
 			}
 		}
 		return nil
 	})
-	return err
+	if err != nil {
+		return err // the keys may still be there, so they stay known for the next try
+	}
+	for _, key := range keys {
+		delete(k.deadlines, key)
+		delete(k.locks, key)
+	}
+	return nil
 }
 
 // Keys lists those that exist now, shortened.

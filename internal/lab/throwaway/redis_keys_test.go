@@ -1,0 +1,26 @@
+package throwaway
+
+import (
+	"testing"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAKeyIsRememberedUntilItHasBeenDeleted(t *testing.T) {
+	server := miniredis.RunT(t)
+	client := redis.NewClient(&redis.Options{Addr: server.Addr()})
+	defer client.Close()
+	require.NoError(t, server.Set("lock", "1"))
+	keys := &redisKeys{redis: client, deadlines: map[string]time.Time{"lock": {}}}
+	require.NoError(t, client.Ping(t.Context()).Err())
+
+	server.SetError("ERR not now")
+	require.Error(t, keys.DropKeys(""))
+	server.SetError("")
+	require.NoError(t, keys.DropKeys(""))
+	assert.Empty(t, server.Keys())
+}
