@@ -125,8 +125,11 @@ func (b *tester) keepFirstOrder(desk string) {
 	b.Submit(page.Press("[name=confirm]"))
 }
 
+// recipeSchemes between them take every step that a recipe has. The integration tag tries every built-in scheme.
+var recipeSchemes = []*checkout.Scheme{checkout.SchemeNamed("hash-lock"), checkout.Layered}
+
 func TestEveryRecipeGivesTheCountOfItsCell(t *testing.T) {
-	for _, scheme := range checkout.Schemes() {
+	for _, scheme := range recipeSchemes {
 		t.Run(scheme.Name, func(t *testing.T) {
 			t.Parallel()
 			shop := shoptest.Start(t, shoptest.WithLab(t))
