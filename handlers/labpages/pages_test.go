@@ -2,6 +2,7 @@ package labpages_test
 
 import (
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -133,4 +134,16 @@ func TestAPrivateShopHasAnOpenDeskAndAGuardThatCanBeTakenOff(t *testing.T) {
 	b.press("on", "guard-off")
 	assert.False(t, b.shop.Fill().Greys)
 	assert.Contains(t, b.tester.Get("/cart").Words("main"), "empty")
+}
+
+func TestAReloadMakesNoRun(t *testing.T) {
+	shop := shoptest.Start(t, shoptest.WithLab(t))
+	b := shop.Browser()
+	for _, path := range []string{"/lab/conclusion", "/lab/schemes/token", "/lab/lesson/interview", "/lab/lesson/lock?guess=ok", "/lab/runs/none/burst"} {
+		require.Equal(t, http.StatusOK, b.Get(path).Status, path)
+		t.Run(path, func(t *testing.T) {
+			t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing")) // a run could not make its database
+			assert.Equal(t, http.StatusOK, b.Get(path).Status)
+		})
+	}
 }

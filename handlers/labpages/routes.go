@@ -4,6 +4,7 @@ package labpages
 import (
 	"errors"
 	"net/http"
+	"time"
 
 	"oneorder/handlers"
 	"oneorder/internal/lab/inprocess"
@@ -19,6 +20,7 @@ type pages struct {
 
 // New returns everything under /lab.
 func New(runner *inprocess.Runner, shops *privateshop.Registry) handlers.Section {
+	runner = runner.Reusing(time.Minute) // so that reloading costs a public lab no runs
 	return func(r handlers.Router) {
 		p := pages{runner, shops, r}
 		r.Get("/lab", p.showHome)

@@ -5,3 +5,6 @@ func (s Scenario) WithoutRedis() Scenario {
 	s.steps = append([]step{StopRedis}, s.steps...)
 	return s
 }
+
+// LacksRedis reports whether the scenario came from WithoutRedis.
+func (s Scenario) LacksRedis() bool { return s.steps[0] == step(StopRedis) }

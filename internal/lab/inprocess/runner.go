@@ -32,12 +32,13 @@ type Runner struct {
 
 	factory *throwaway.Factory
 	turns   chan struct{} // holds a value for each turn that is taken
-	running sync.WaitGroup
+	running *sync.WaitGroup
+	recent  *recentRuns // nil unless the runner is Reusing
 }
 
 // NewRunner returns one that gets its shops from the factory.
 func NewRunner(factory *throwaway.Factory) *Runner {
-	return &Runner{Patience: 10 * time.Second, factory: factory, turns: make(chan struct{}, runsAtOnce)}
+	return &Runner{Patience: 10 * time.Second, factory: factory, turns: make(chan struct{}, runsAtOnce), running: new(sync.WaitGroup)}
 }
 
 // Close waits for the runs under way, and lets no more begin.
@@ -51,12 +52,11 @@ func (r *Runner) Close() {
 // Run plays a scenario in a new shop, which it then deletes. A scheme that panics or hangs gives a
 // Failed run. An error means that the lab itself could not make the run.
 func (r *Runner) Run(ctx context.Context, scheme *checkout.Scheme, scenario lab.Scenario) (*lab.Run, error) {
-	done, err := r.takeTurn(ctx)
+	runs, err := r.Grid(ctx, []*checkout.Scheme{scheme}, []lab.Scenario{scenario})
 	if err != nil {
 		return nil, err
 	}
-	defer done()
-	return r.play(ctx, scheme, scenario)
+	return runs[0], nil
 }
 
 // Grid plays each scenario under each scheme, and returns the runs scenario by scenario.
@@ -64,13 +64,17 @@ func (r *Runner) Grid(ctx context.Context, schemes []*checkout.Scheme, scenarios
 	runs := make([]*lab.Run, len(schemes)*len(scenarios))
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range runs {
+		scheme, scenario := schemes[i%len(schemes)], scenarios[i/len(schemes)]
+		if runs[i] = r.recent.find(cellKey(scheme, scenario)); runs[i] != nil {
+			continue
+		}
 		done, err := r.takeTurn(ctx)
 		if err != nil {
 			return nil, cmp.Or(group.Wait(), err)
 		}
 		group.Go(func() (err error) {
 			defer done()
-			runs[i], err = r.play(ctx, schemes[i%len(schemes)], scenarios[i/len(schemes)])
+			runs[i], err = r.playOrReuse(ctx, scheme, scenario)
 			return err
 		})
 	}
@@ -78,6 +82,9 @@ func (r *Runner) Grid(ctx context.Context, schemes []*checkout.Scheme, scenarios
 }
 
 func (r *Runner) takeTurn(ctx context.Context) (done func(), err error) {
+	if err := ctx.Err(); err != nil { // select could still choose a free turn
+		return nil, err
+	}
 	select {
 	case r.turns <- struct{}{}:
 	case <-time.After(longestWait):
@@ -93,6 +100,15 @@ func (r *Runner) takeTurn(ctx context.Context) (done func(), err error) {
 		pass()
 		r.running.Done()
 	}, nil
+}
+
+func (r *Runner) playOrReuse(ctx context.Context, scheme *checkout.Scheme, scenario lab.Scenario) (*lab.Run, error) {
+	if r.recent == nil {
+		return r.play(ctx, scheme, scenario)
+	}
+	return r.recent.findOrPlay(cellKey(scheme, scenario), func() (*lab.Run, error) {
+		return r.play(context.WithoutCancel(ctx), scheme, scenario) // it is for other callers too
+	})
 }
 
 func (r *Runner) play(ctx context.Context, scheme *checkout.Scheme, scenario lab.Scenario) (*lab.Run, error) {
