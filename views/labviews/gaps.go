@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/lesson"
 	"oneorder/views"
 )
 
@@ -15,9 +16,9 @@ type gap struct {
 }
 
 // gapsOf lists the worst first. The words come from the runs, so they cover every failure and no other.
-func gapsOf(l *views.Locale, runs []*lab.Run) (gaps []gap) {
+func gapsOf(l *views.Locale, runs lesson.Column) (gaps []gap) {
 	for _, verdict := range []lab.Verdict{lab.Failed, lab.Duplicate, lab.Lost, lab.Confusing} {
-		for _, run := range runsWithVerdict(runs, verdict) {
+		for _, run := range runs.With(verdict) {
 			reason := Reason(l, run)
 			if i := slices.IndexFunc(gaps, func(g gap) bool { return g.verdict == verdict && g.reason == reason }); i >= 0 {
 				gaps[i].runs = append(gaps[i].runs, run)
@@ -27,8 +28,4 @@ func gapsOf(l *views.Locale, runs []*lab.Run) (gaps []gap) {
 		}
 	}
 	return gaps
-}
-
-func runsWithVerdict(runs []*lab.Run, verdict lab.Verdict) []*lab.Run {
-	return slices.DeleteFunc(slices.Clone(runs), func(run *lab.Run) bool { return run.Verdict != verdict })
 }
