@@ -45,7 +45,7 @@ func NewLab(redis *cache.Server, newDatabase func() (string, error)) *Lab {
 			Database: database, Redis: redis, Scheme: opts.Scheme, Base: opts.Base, PrivateShop: true,
 			ManualCheck: opts.ManualCheck, WrapStore: opts.WrapStore, Observe: opts.Observe, OnPanic: opts.OnPanic,
 			// A request that the lab holds, or a busy machine, must not count as a failing Redis.
-			Cache: cache.Options{Prefix: prefix, Hook: opts.Redis, Patience: time.Minute},
+			Cache: cache.Options{Prefix: prefix, Hook: opts.Redis, OnSkip: opts.OnSkip, Patience: time.Minute},
 		})
 		if err != nil {
 			return throwaway.Parts{}, err

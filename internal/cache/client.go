@@ -18,6 +18,8 @@ type Options struct {
 	// Patience is the most time that Redis may cost one request. Zero means 500 ms. Session says how it is divided.
 	Patience time.Duration
 	Hook     Hook
+	// OnSkip is told of each round trip that is left out, which the Hook never sees.
+	OnSkip func(context.Context)
 }
 
 // Hook lets the lab and the tests watch, hold or fail a request's commands. It is called with the

@@ -29,6 +29,9 @@ func (c *Client) Session() Session { return Session{client: c} }
 // exchange sends commands in one round trip, unless the session or its client has given up on Redis.
 func (s *Session) exchange(ctx context.Context, cmds ...redis.Cmder) error {
 	if s.failed || s.spent > s.client.opts.Patience/2 || !s.client.Up() {
+		if onSkip := s.client.opts.OnSkip; onSkip != nil {
+			onSkip(ctx)
+		}
 		return ErrSkipped
 	}
 	return s.send(ctx, cmds)

@@ -34,6 +34,17 @@ func Drafts() map[string]*Scheme {
 				}
 			}
 		},
+		"insists": func(ctx context.Context, a *attempt) (Result, error) {
+			for {
+				if _, err := a.redis.Claim(ctx, lock); err == nil {
+					return a.save(ctx)
+				}
+			}
+		},
+		"forgets the TTL": func(ctx context.Context, a *attempt) (Result, error) {
+			_, err := a.redis.Claim(ctx, cache.Entry{Key: "lock", Value: "1"})
+			return refuse(models.Busy, LayerLock, err)
+		},
 		"says nothing": func(context.Context, *attempt) (Result, error) { return Result{}, nil },
 		"pretends":     func(context.Context, *attempt) (Result, error) { return refuse(models.Placed, LayerWriter, nil) },
 		"refuses":      func(context.Context, *attempt) (Result, error) { return refuse(models.Spent, LayerConstraint, nil) },

@@ -12,6 +12,8 @@ import (
 	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/privateshop"
+	"oneorder/models"
 	"oneorder/views"
 	"oneorder/views/labviews"
 )
@@ -42,6 +44,7 @@ func TestTheLabSaysWhatAStudentsSchemeDid(t *testing.T) {
 		{"panics", "reload", lab.Failed, `panicked at export_test.go:\d+: assignment to entry in nil map`},
 		{"panics", "burst", lab.Failed, "panicked"},
 		{"spins", "gateway-retry", lab.Failed, "loops"},
+		{"insists", "redis-down", lab.Failed, "loops"}, // after the first error, its commands are not even sent
 		{"says nothing", "reload", lab.Failed, `answered ""`},
 		{"pretends", "reload", lab.Failed, "no order's receipt"},
 		{"refuses", "reload", lab.Lost, "^The scheme answered without trying to save"}, // it blames the index, which it never met
@@ -81,4 +84,31 @@ func TestHungRunsKeepNoOtherWaiting(t *testing.T) {
 	hung.Wait()
 	require.NotNil(t, run)
 	assert.Equal(t, lab.OK, run.Verdict)
+}
+
+func TestAPrivateShopLogsWhatAStudentsSchemeDid(t *testing.T) {
+	l := newLab(t)
+	for _, row := range []struct {
+		scheme  string
+		on      []privateshop.Switch
+		outcome models.Outcome
+		mistake string
+	}{
+		{"panics", nil, "", `panicked at export_test.go:\d+`},
+		{"insists", []privateshop.Switch{privateshop.RedisDown}, "", "loops"},
+		{"says nothing", nil, "", `answered ""`},
+		{"pretends", nil, "", "no order's receipt"},
+		{"forgets the TTL", nil, models.Unknown, "^$"},
+	} {
+		shop, err := l.PrivateShops.Start(t.Context(), privateshop.Setup{Scheme: checkout.Drafts()[row.scheme], Recipe: privateshop.Recipe{Switches: row.on}})
+		require.NoError(t, err)
+		require.NoError(t, shop.Do("", privateshop.Action{Lever: privateshop.OtherBrowser}))
+		var panel privateshop.Panel
+		require.Eventually(t, func() bool {
+			panel, err = shop.Panel(t.Context())
+			return err == nil && len(panel.Arrivals) == 1 && panel.Arrivals[0].Stage == privateshop.Ended
+		}, 30*time.Second, time.Millisecond, row)
+		assert.Equal(t, row.outcome, panel.Arrivals[0].Outcome, row)
+		assert.Regexp(t, row.mistake, panel.Arrivals[0].Mistake, row)
+	}
 }

@@ -20,10 +20,6 @@ type Scenario struct {
 
 // Scenarios lists them all. The comment on each says what it breaks; steps.go explains the steps.
 func Scenarios() []Scenario {
-	neighbour := shopper.Details{Name: "Second Shopper", Phone: "07700 900456", Country: "GB", Address: "7 Mill Lane"}
-	otherFlat := shopper.Sample()
-	otherFlat.Address = "23 High St, Flat 2B" // the textbook's hash of this equals that of the sample's "… Flat 1a"
-
 	return []Scenario{
 		// Two copies are inside the shop at once, and the browser shows only the second reply.
 		// This breaks a shop with no guard, and confuses the shopper if the second copy is just refused.
@@ -77,11 +73,11 @@ func Scenarios() []Scenario {
 		{"second-order", GroupWanted, 2, []step{open{}, send{as: "A"}, say("second"), open{form: 1}, send{as: "B", form: 1, confirm: true}}},
 		// Two people order at the same moment. This breaks a lock that is shared too widely.
 		{"two-shoppers", GroupWanted, 2, []step{
-			open{}, open{form: 1, newBrowser: true, details: neighbour}, send{as: "A", hold: faults.BeforeSave}, send{as: "B", form: 1}, release{"A"},
+			open{}, open{form: 1, newBrowser: true, details: shopper.Neighbour()}, send{as: "A", hold: faults.BeforeSave}, send{as: "B", form: 1}, release{"A"},
 		}},
 		// Two different orders have the same hash. This breaks a lock that is named by a short hash.
 		{"hash-collision", GroupWanted, 2, []step{
-			open{}, open{form: 1, newBrowser: true, details: otherFlat}, send{as: "A", hold: faults.BeforeSave}, send{as: "B", form: 1}, release{"A"},
+			open{}, open{form: 1, newBrowser: true, details: shopper.OtherFlat()}, send{as: "A", hold: faults.BeforeSave}, send{as: "B", form: 1}, release{"A"},
 		}},
 		// The shopper orders again as a guest on another device. No checkout can tell that from a
 		// new customer, so this breaks every shop that has no support desk.

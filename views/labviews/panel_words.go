@@ -59,6 +59,9 @@ func remarks(l *views.Locale, a privateshop.Arrival) (all []string) {
 	for _, fault := range a.Faults {
 		all = append(all, l.T("struck."+string(fault)))
 	}
+	if a.Mistake != "" {
+		all = append(all, a.Mistake)
+	}
 	if a.TimedOut {
 		all = append(all, l.T("private-shop.timed-out"))
 	}

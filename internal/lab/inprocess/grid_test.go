@@ -14,6 +14,7 @@ import (
 	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/privateshop"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/views"
 	"oneorder/views/labviews"
@@ -225,7 +226,7 @@ func TestRunsLeaveNothingBehindAndTouchNothingElse(t *testing.T) {
 	for _, scenario := range []string{"redis-flushed", "lock-expires", "crash-after-save", "two-tabs"} {
 		run(t, l, "token-lock", scenario)
 	}
-	_, err := l.PrivateShops.Open(t.Context(), "tester", checkout.Layered)
+	_, err := l.PrivateShops.Start(t.Context(), privateshop.Setup{Tester: "tester", Scheme: checkout.Layered})
 	require.NoError(t, err)
 	l.PrivateShops.CloseAll()
 

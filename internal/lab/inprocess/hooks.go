@@ -17,6 +17,7 @@ func (t *target) options() throwaway.Options {
 		WrapStore: func(store checkout.Store) checkout.Store { return faults.Store(t, recordedStore{store, t}) },
 		Observe:   func(ctx context.Context, report checkout.Report) { requestOf(ctx).report = report },
 		OnPanic:   t.onPanic,
+		OnSkip:    func(ctx context.Context) { t.step(ctx) },
 	}
 }
 

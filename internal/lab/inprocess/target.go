@@ -62,7 +62,7 @@ func (t *target) close() error {
 	hung := errors.Is(context.Cause(t.ended), errHung)
 	t.end(nil)
 	if !hung {
-		t.awaitRequests()
+		throwaway.Await(&t.inFlight, t.patience)
 	}
 	return errors.Join(t.server.Close(), t.shop.Close())
 }

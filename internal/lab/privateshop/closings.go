@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"oneorder/internal/lab/throwaway"
 )
 
 // ErrNotFound means that a private shop has been closed, or never was. Registry.Closing tells which.
@@ -30,6 +33,9 @@ type Closing struct {
 
 	id string
 }
+
+// longestClose is how long a closing shop waits for its requests. Only a scheme that hangs takes so long.
+const longestClose = 10 * time.Second
 
 // closingsKept bounds the memory that closed shops take.
 const closingsKept = 4096
@@ -56,7 +62,7 @@ func (r *Registry) Closing(id string) Closing {
 }
 
 // close deletes a private shop, if it is open. It releases the shop's held requests and waits for
-// them, so a call from inside Use would never return.
+// them, so it must not be called from inside Use.
 func (r *Registry) close(id string, cause Cause) {
 	r.mu.Lock()
 	s, open := r.shops[id]
@@ -68,7 +74,7 @@ func (r *Registry) close(id string, cause Cause) {
 	if open {
 		s.idle.Stop()
 		s.end()
-		s.users.Wait()
+		throwaway.Await(&s.users, longestClose)
 		_ = s.shop.Close() // at worst its folder stays until the next start, and its keys until they expire
 	}
 }

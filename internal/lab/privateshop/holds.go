@@ -59,6 +59,7 @@ func (p plan) Now() time.Time { return p.clock.Now() }
 // Sleep is called by a submission that waits for a lock. As in the grid, its patience does not run out
 // while another is held, so the count does not depend on how fast the tester is.
 func (p plan) Sleep(ctx context.Context, d time.Duration) {
+	p.step(ctx)
 	if arrival := arrivalOf(ctx); arrival != nil {
 		var over <-chan struct{}
 		p.change(func() {

@@ -16,7 +16,9 @@ import (
 func (s *Shop) options() throwaway.Options {
 	return throwaway.Options{
 		Scheme: s.Scheme, Base: s.Base(), Clock: plan{s}, Redis: s.hookRedis, Observe: s.logDecision,
-		WrapStore: func(store checkout.Store) checkout.Store { return faults.Store(plan{s}, store) },
+		WrapStore: func(store checkout.Store) checkout.Store { return faults.Store(plan{s}, steppedStore{store, s}) },
+		OnSkip:    s.step,
+		OnPanic:   func(ctx context.Context, value any) { s.logMistake(ctx, throwaway.PanicError(value)) },
 	}
 }
 
@@ -25,8 +27,8 @@ func (s *Shop) options() throwaway.Options {
 const lockLifetime = time.Minute
 
 func (s *Shop) hookRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
-	if faults.TakesLock(cmds[0]) {
-		args := cmds[0].Args() // they end in "EX seconds"
+	// A lock's arguments end in "EX seconds". Redis refuses zero, here as in the grid.
+	if args := cmds[0].Args(); faults.TakesLock(cmds[0]) && args[len(args)-1] != int64(0) {
 		args[len(args)-1] = int64(lockLifetime.Seconds())
 	}
 	return faults.Redis(plan{s})(ctx, cmds, send)
@@ -37,6 +39,10 @@ func (s *Shop) logDecision(ctx context.Context, report checkout.Report) {
 	arrival := arrivalOf(ctx)
 	if arrival == nil {
 		return
+	}
+	if err := throwaway.ResultError(report.Result); err != nil {
+		s.logMistake(ctx, err)
+		faults.HangUp()
 	}
 	var product models.Product
 	if catalogue, err := s.shop.Store.Catalogue(); err == nil && len(report.Lines) > 0 {

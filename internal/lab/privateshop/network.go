@@ -36,7 +36,7 @@ func (s *Shop) Serve(w http.ResponseWriter, r *http.Request) (lostForm url.Value
 	if arrival := arrivalOf(r.Context()); arrival != nil {
 		s.change(func() {
 			arrival.Stage = Ended
-			if lost != faults.LoseRequest && lost != faults.Crash {
+			if lost != faults.LoseRequest && lost != faults.Crash && arrival.Mistake == "" {
 				// A form that has no outcome by now was refused before any scheme saw it.
 				arrival.Outcome = cmp.Or(arrival.Outcome, models.Foreign)
 			}

@@ -39,7 +39,10 @@ type Arrival struct {
 	Product   models.Product // of its first line, as it was afterwards
 	Faults    []Switch       // that struck it, in that order
 	Stage     Stage
-	TimedOut  bool // nobody released it within longestHold
+	TimedOut  bool   // nobody released it within longestHold
+	Mistake   string // why its scheme gave no result, in English
+
+	steps int
 }
 
 // Stage is how far a submission has come.

@@ -81,8 +81,6 @@ func Recipes(scheme *checkout.Scheme) []Recipe {
 	if scheme.Support {
 		otherDevice = append(otherDevice, WorkDesk)
 	}
-	otherFlat := shopper.Sample()
-	otherFlat.Address = "23 High St, Flat 2B" // the textbook's hash of this equals that of the sample's "… Flat 1a"
 
 	on := func(switches ...Switch) []Switch { return switches }
 	return []Recipe{
@@ -105,7 +103,7 @@ func Recipes(scheme *checkout.Scheme) []Recipe {
 		{Name: "last-unit", Switches: on(LoseResponse), Steps: []Step{OrderFails, SendAgain}, lastUnit: true},
 		{Name: "second-order", Steps: []Step{Order, FillAgain, Order, SayYes}},
 		{Name: "two-shoppers", Switches: on(HoldBefore), Steps: []Step{OrderHeld, Neighbour, ReleaseHeld}},
-		{Name: "hash-collision", Switches: on(HoldBefore), Steps: []Step{OrderHeld, OtherFlat, ReleaseHeld}, other: otherFlat},
+		{Name: "hash-collision", Switches: on(HoldBefore), Steps: []Step{OrderHeld, OtherFlat, ReleaseHeld}, other: shopper.OtherFlat()},
 		{Name: "other-device", Switches: on(LoseResponse), Steps: otherDevice, other: shopper.Sample()},
 	}
 }

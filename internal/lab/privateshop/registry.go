@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"oneorder/internal/checkout"
 	"oneorder/internal/lab/throwaway"
 )
 
@@ -37,11 +36,6 @@ type Registry struct {
 // NewRegistry returns an empty one.
 func NewRegistry(factory *throwaway.Factory) *Registry {
 	return &Registry{factory: factory, mark: newMark(), shops: map[string]*Shop{}}
-}
-
-// Open makes a private shop with no recipe.
-func (r *Registry) Open(ctx context.Context, tester string, scheme *checkout.Scheme) (*Shop, error) {
-	return r.Start(ctx, Setup{Tester: tester, Scheme: scheme})
 }
 
 // Start makes a private shop. Whoever knows its ID can use it. A tester's fifth replaces their first.

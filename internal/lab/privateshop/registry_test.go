@@ -23,14 +23,14 @@ func TestPrivateShopsAreCapped(t *testing.T) {
 
 	var ids []string
 	for i := range 65 { // the first five are one tester's
-		shop, err := l.PrivateShops.Open(t.Context(), fmt.Sprint(max(i, 4)), checkout.Layered)
+		shop, err := l.PrivateShops.Start(t.Context(), privateshop.Setup{Tester: fmt.Sprint(max(i, 4)), Scheme: checkout.Layered})
 		require.NoError(t, err)
 		ids = append(ids, shop.ID)
 	}
 	use := func(*privateshop.Shop) error { return nil }
 	assert.ErrorIs(t, l.PrivateShops.Use(ids[0], use), privateshop.ErrNotFound)
 	assert.NoError(t, l.PrivateShops.Use(ids[1], use))
-	_, err = l.PrivateShops.Open(t.Context(), "one too many", checkout.Layered)
+	_, err = l.PrivateShops.Start(t.Context(), privateshop.Setup{Tester: "one too many", Scheme: checkout.Layered})
 	assert.ErrorIs(t, err, throwaway.ErrFull)
 }
 
@@ -40,7 +40,7 @@ func TestAnUnusedShopIsRememberedAsUnused(t *testing.T) {
 	l := app.NewLab(redis, nil)
 	defer l.Close()
 
-	shop, err := l.PrivateShops.Open(t.Context(), "tester", checkout.Layered)
+	shop, err := l.PrivateShops.Start(t.Context(), privateshop.Setup{Tester: "tester", Scheme: checkout.Layered})
 	require.NoError(t, err)
 	shop.RunOutIdleTime()
 	assert.Eventually(t, func() bool { return l.PrivateShops.Closing(shop.ID).Cause == privateshop.Unused }, 30*time.Second, time.Millisecond)

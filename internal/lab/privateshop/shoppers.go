@@ -55,12 +55,11 @@ func typeSample(page *bytes.Buffer) *bytes.Buffer {
 
 // orderFromOtherBrowser orders as a new guest. The log shows how that ended.
 func (s *Shop) orderFromOtherBrowser() {
-	neighbour := shopper.Details{Name: "Second Shopper", Phone: "07700 900456", Country: "GB", Address: "7 Mill Lane"}
 	browser := shopper.NewBrowser("http://localhost"+s.Base(), otherBrowser{s})
 	if browser.Add(s.alive, product, 1) != nil {
 		return
 	}
-	if form, err := browser.Checkout(s.alive, cmp.Or(s.Recipe.other, neighbour)); err == nil {
+	if form, err := browser.Checkout(s.alive, cmp.Or(s.Recipe.other, shopper.Neighbour())); err == nil {
 		_, _ = browser.Submit(s.alive, form)
 	}
 }

@@ -66,6 +66,9 @@ const (
 type plan struct{ *Shop }
 
 func (p plan) Strikes(ctx context.Context, fault faults.Fault) bool {
+	if fault == faults.RedisDown || fault == faults.FailSave { // asked before each Redis round trip, and each save
+		p.step(ctx)
+	}
 	return p.strikes(ctx, Switch(fault))
 }
 

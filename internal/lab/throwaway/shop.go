@@ -35,6 +35,7 @@ type Options struct {
 
 	Clock     clock.Clock
 	Redis     cache.Hook
+	OnSkip    func(context.Context) // as in cache.Options
 	WrapStore func(checkout.Store) checkout.Store
 	OnSQL     func(statement string)
 	Observe   func(context.Context, checkout.Report)
