@@ -13,7 +13,6 @@ import (
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
 	"oneorder/internal/lab/privateshop"
-	"oneorder/models"
 	"oneorder/views"
 	"oneorder/views/labviews"
 )
@@ -45,6 +44,7 @@ func TestTheLabSaysWhatAStudentsSchemeDid(t *testing.T) {
 		{"panics", "burst", lab.Failed, "panicked"},
 		{"spins", "gateway-retry", lab.Failed, "loops"},
 		{"insists", "redis-down", lab.Failed, "loops"}, // after the first error, its commands are not even sent
+		{"forgets the TTL", "reload", lab.Failed, "no TTL"},
 		{"says nothing", "reload", lab.Failed, `answered ""`},
 		{"pretends", "reload", lab.Failed, "no order's receipt"},
 		{"refuses", "reload", lab.Lost, "^The scheme answered without trying to save"}, // it blames the index, which it never met
@@ -91,14 +91,13 @@ func TestAPrivateShopLogsWhatAStudentsSchemeDid(t *testing.T) {
 	for _, row := range []struct {
 		scheme  string
 		on      []privateshop.Switch
-		outcome models.Outcome
 		mistake string
 	}{
-		{"panics", nil, "", `panicked at export_test.go:\d+`},
-		{"insists", []privateshop.Switch{privateshop.RedisDown}, "", "loops"},
-		{"says nothing", nil, "", `answered ""`},
-		{"pretends", nil, "", "no order's receipt"},
-		{"forgets the TTL", nil, models.Unknown, "^$"},
+		{"panics", nil, `panicked at export_test.go:\d+`},
+		{"insists", []privateshop.Switch{privateshop.RedisDown}, "loops"},
+		{"says nothing", nil, `answered ""`},
+		{"pretends", nil, "no order's receipt"},
+		{"forgets the TTL", nil, "no TTL"},
 	} {
 		shop, err := l.PrivateShops.Start(t.Context(), privateshop.Setup{Scheme: checkout.Drafts()[row.scheme], Recipe: privateshop.Recipe{Switches: row.on}})
 		require.NoError(t, err)
@@ -108,7 +107,7 @@ func TestAPrivateShopLogsWhatAStudentsSchemeDid(t *testing.T) {
 			panel, err = shop.Panel(t.Context())
 			return err == nil && len(panel.Arrivals) == 1 && panel.Arrivals[0].Stage == privateshop.Ended
 		}, 30*time.Second, time.Millisecond, row)
-		assert.Equal(t, row.outcome, panel.Arrivals[0].Outcome, row)
+		assert.Empty(t, panel.Arrivals[0].Outcome, row)
 		assert.Regexp(t, row.mistake, panel.Arrivals[0].Mistake, row)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"oneorder/internal/checkout"
 	"oneorder/internal/faults"
 	"oneorder/internal/lab/throwaway"
 )
@@ -44,10 +43,10 @@ func (t *target) onPanic(_ context.Context, value any) {
 	}
 }
 
-// checkResult stops the request if its scheme returned something that the shop has no page for.
-func (t *target) checkResult(result checkout.Result) {
-	if err := throwaway.ResultError(result); err != nil {
-		t.end(err)
+// stopFor ends the run and the calling request, unless the mistake is nil.
+func (t *target) stopFor(mistake error) {
+	if mistake != nil {
+		t.end(mistake)
 		faults.HangUp()
 	}
 }

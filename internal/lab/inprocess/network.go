@@ -87,7 +87,7 @@ func (t *target) carryCheckout(r *request, hr *http.Request, arrival lab.Event) 
 	if r.Label == "" {
 		answer.Note = "form"
 	} else if r.report.Submission != nil {
-		t.checkResult(r.report.Result)
+		t.stopFor(throwaway.ResultError(r.report.Result))
 		answer.Act, answer.Key = lab.ActAnswered, throwaway.Abbreviate(r.report.RequestID)
 		answer.Outcome, answer.Order = string(r.report.Outcome), number(r.report.Receipt)
 	}

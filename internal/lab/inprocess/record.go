@@ -31,6 +31,7 @@ func (t *target) recordPageSQL(r *request) {
 // order in which Redis would run them, so that each step shows the keys as that command left them.
 func (t *target) recordRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) (failure error) {
 	r := t.step(ctx)
+	t.stopFor(throwaway.CommandError(cmds))
 	t.recordPageSQL(r)
 	r.Cost.RedisTrips++
 	r.Cost.RedisCommands += len(cmds)

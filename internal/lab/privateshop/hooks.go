@@ -27,8 +27,9 @@ func (s *Shop) options() throwaway.Options {
 const lockLifetime = time.Minute
 
 func (s *Shop) hookRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
-	// A lock's arguments end in "EX seconds". Redis refuses zero, here as in the grid.
-	if args := cmds[0].Args(); faults.TakesLock(cmds[0]) && args[len(args)-1] != int64(0) {
+	s.stopFor(ctx, throwaway.CommandError(cmds))
+	if faults.TakesLock(cmds[0]) {
+		args := cmds[0].Args() // they end in "EX seconds"
 		args[len(args)-1] = int64(lockLifetime.Seconds())
 	}
 	return faults.Redis(plan{s})(ctx, cmds, send)
@@ -40,10 +41,7 @@ func (s *Shop) logDecision(ctx context.Context, report checkout.Report) {
 	if arrival == nil {
 		return
 	}
-	if err := throwaway.ResultError(report.Result); err != nil {
-		s.logMistake(ctx, err)
-		faults.HangUp()
-	}
+	s.stopFor(ctx, throwaway.ResultError(report.Result))
 	var product models.Product
 	if catalogue, err := s.shop.Store.Catalogue(); err == nil && len(report.Lines) > 0 {
 		product, _ = catalogue.Find(report.Lines[0].SKU)

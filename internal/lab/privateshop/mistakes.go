@@ -21,7 +21,14 @@ func (s *Shop) step(ctx context.Context) {
 	loops := arrival.steps > throwaway.MostSteps
 	s.mu.Unlock()
 	if loops {
-		s.logMistake(ctx, throwaway.ErrLoops)
+		s.stopFor(ctx, throwaway.ErrLoops)
+	}
+}
+
+// stopFor ends the calling request with no reply, unless the mistake is nil.
+func (s *Shop) stopFor(ctx context.Context, mistake error) {
+	if mistake != nil {
+		s.logMistake(ctx, mistake)
 		faults.HangUp()
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"oneorder/internal/checkout"
 	"oneorder/models"
 )
@@ -19,7 +21,7 @@ import (
 const MostSteps = 500
 
 // ErrLoops is the mistake of a request that takes more than MostSteps.
-var ErrLoops = fmt.Errorf("the scheme loops: one request took more than %d steps", MostSteps)
+var ErrLoops = fmt.Errorf("the scheme loops: one request took more than %d steps; to wait for another request, use a.clock.Sleep", MostSteps)
 
 // panicLine finds the innermost line of a scheme below the first panic in a stack trace.
 var panicLine = regexp.MustCompile(`(?s).*\npanic\(.*?/internal/checkout/(\w+\.go:\d+)`)
@@ -46,6 +48,17 @@ func ResultError(result checkout.Result) error {
 	case models.Stale, models.Expired, models.Changed, models.SoldOut, models.Invalid, models.Spent, models.Busy, models.Unknown:
 	default:
 		return fmt.Errorf("the scheme answered %q, which is not a scheme's outcome; see models/outcome.go", result.Outcome)
+	}
+	return nil
+}
+
+// CommandError is nil unless a scheme sets a key with no lifetime. Redis would refuse that, and the
+// scheme would take it for an outage.
+func CommandError(cmds []redis.Cmder) error {
+	for _, cmd := range cmds {
+		if cmd.Name() == "set" && lifetime(cmd) <= 0 {
+			return errors.New("the scheme set a key whose cache.Entry has no TTL of a second or more")
+		}
 	}
 	return nil
 }

@@ -34,11 +34,17 @@ func (k *redisKeys) remember(cmds []redis.Cmder) {
 	defer k.mu.Unlock()
 	for _, cmd := range cmds {
 		if args := cmd.Args(); cmd.Name() == "set" && (!faults.TakesLock(cmd) || cmd.Err() != nil) {
-			seconds, _ := args[len(args)-1].(int64)
-			k.deadlines[fmt.Sprint(args[1])] = k.clock.Now().Add(time.Duration(seconds) * time.Second)
+			k.deadlines[fmt.Sprint(args[1])] = k.clock.Now().Add(lifetime(cmd))
 			k.locks[fmt.Sprint(args[1])] = faults.TakesLock(cmd)
 		}
 	}
+}
+
+// lifetime reads a SET, which always ends in "EX seconds".
+func lifetime(set redis.Cmder) time.Duration {
+	args := set.Args()
+	seconds, _ := args[len(args)-1].(int64)
+	return time.Duration(seconds) * time.Second
 }
 
 // DropKeys deletes the keys whose names start with this text; "" stands for all.
