@@ -108,3 +108,16 @@ func TestOnlyAPanelThatIsKeptUpToDateDisablesButtons(t *testing.T) {
 	assert.Zero(t, b.panel().Find("[disabled]").Length(), "without JavaScript, the page never learns that a request is held")
 	assert.Equal(t, 2, b.Tab("HX-Request", "true").Get(b.path).Find(".steps [disabled]").Length())
 }
+
+func TestAPrivateShopsURLStaysWithItsTester(t *testing.T) {
+	shop := shoptest.Start(t, shoptest.WithLab(t))
+	b := startRecipe(t, shop.Browser(), "hash-lock", "save-fails")
+	b.do(privateshop.OrderFails)
+	for _, path := range []string{b.path, b.path + "?report", b.base + "/", b.base + "/checkout", b.base + "/missing"} {
+		header := b.Get(path).Header
+		assert.Equal(t, "same-origin", header.Get("Referrer-Policy"), path)
+		assert.Regexp(t, "no-store|private", header.Get("Cache-Control"), path)
+	}
+	assert.Contains(t, shop.Log(), "/lab/hand/:id")
+	assert.NotContains(t, shop.Log(), strings.TrimPrefix(b.path, "/lab/hand/"))
+}
