@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
@@ -63,11 +64,7 @@ func timePagesOn(r *rig, database string, s setup) error {
 		{"search: a common name", search("birch"), "Birch"}, {"search: a name that nobody has", search("张无名"), "No orders"},
 		{"search: two common words that no name has both of", search("james olivia"), "No orders"},
 		{"search: a phone that nobody has", search("020 7946 0958"), "No orders"},
-		{"lab: the whole grid", "/lab?run=all", "duplicate"},
 	} {
-		if strings.HasPrefix(row[1], "/lab") && s.postgres > 0 {
-			continue // the lab is off there
-		}
 		err := timeRow(row[0], func() error {
 			page, err := agent.Get(r.ctx, row[1])
 			if err == nil && !strings.Contains(page.Words("main"), row[2]) {
@@ -76,6 +73,11 @@ func timePagesOn(r *rig, database string, s setup) error {
 			return err
 		})
 		if err != nil {
+			return err
+		}
+	}
+	if s.postgres == 0 { // The command runs every cell each time; the lab's pages would share their runs.
+		if err := timeRow("oneorder lab", func() error { return exec.CommandContext(r.ctx, r.binaries[shopProgram], "lab").Run() }); err != nil {
 			return err
 		}
 	}
