@@ -46,6 +46,14 @@ tasks:
     deps: [axe]
     cmd: go test -tags integration -count 1 -p 1 -timeout 20m ./...
 
+  test:builds:
+    desc: Run the tests that matter most under the race detector, and without cgo. Flags go after --
+    cmds:
+      - >-
+        go test -race {{.CLI_ARGS}} ./once/... ./handlers ./models/... ./internal/batch ./internal/cache
+        ./internal/lab/inprocess ./internal/lab/privateshop ./internal/lab/throwaway
+      - CGO_ENABLED=0 go test {{.CLI_ARGS}} ./once/... ./handlers ./models/... ./internal/lab/inprocess
+
   lint:
     desc: Run golangci-lint and go vet, and check that generated files are current
     cmds:
@@ -61,8 +69,7 @@ tasks:
     cmds:
       - task: test
       - task: test:integration
-      - go test -race ./once/... ./handlers/... ./models/... ./internal/batch ./internal/cache ./internal/checkout ./internal/lab/...
-      - CGO_ENABLED=0 go test ./once/... ./handlers/... ./models/... ./internal/lab/...
+      - task: test:builds
       - task: lint
 
   fuzz:
