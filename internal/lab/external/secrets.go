@@ -39,7 +39,9 @@ func (s *secrets) add(value string, shortest int) {
 
 // addSeen adds a cookie or a hidden field. Many of those are plain words, such as "checkout".
 func (s *secrets) addSeen(name, value string) {
-	if secretName.MatchString(name) || strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) }) {
+	const longestWord = 12
+	word := len(value) <= longestWord && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) })
+	if secretName.MatchString(name) || !word {
 		s.add(value, 6)
 	}
 }
