@@ -119,11 +119,6 @@ func (c *Check) play(ctx context.Context, r *report.Report, progress io.Writer) 
 }
 
 func (c *Check) writeJUnit(r *report.Report, ended error) error {
-	if c.JUnit == "" {
-		return nil
-	}
-	if err := r.WriteJUnit(c.JUnit, ended); err != nil {
-		return fmt.Errorf("--junit: %w", err)
-	}
-	return nil
+	const suite = "oneorder check"
+	return writeJUnit(c.JUnit, suite, r.JUnitCases(suite, ended))
 }

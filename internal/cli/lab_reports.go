@@ -78,11 +78,14 @@ func unfinishedCases(why error) []junit.Case {
 	return []junit.Case{{Class: "lab", Name: "run", Error: &junit.Reason{Message: why.Error()}}}
 }
 
-func (l *Lab) writeJUnit(cases []junit.Case) error {
-	if l.JUnit == "" {
+func (l *Lab) writeJUnit(cases []junit.Case) error { return writeJUnit(l.JUnit, "oneorder lab", cases) }
+
+// writeJUnit does nothing for an empty path, which is the flag's default.
+func writeJUnit(path, suite string, cases []junit.Case) error {
+	if path == "" {
 		return nil
 	}
-	if err := junit.WriteFile(l.JUnit, "oneorder lab", cases); err != nil {
+	if err := junit.WriteFile(path, suite, cases); err != nil {
 		return fmt.Errorf("--junit: %w", err)
 	}
 	return nil

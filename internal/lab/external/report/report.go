@@ -130,9 +130,8 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	return json.NewEncoder(w).Encode(rows)
 }
 
-// WriteJUnit writes a case for each result, and one more for the error that ended the check, if any did.
-func (r *Report) WriteJUnit(path string, ended error) error {
-	const suite = "oneorder check"
+// JUnitCases returns a case for each result, and one more for the error that ended the check, if any did.
+func (r *Report) JUnitCases(suite string, ended error) []junit.Case {
 	var cases []junit.Case
 	for _, result := range r.Results {
 		c := junit.Case{Class: suite, Name: result.Scenario.Name, Seconds: float64(result.Took.Milliseconds()) / 1000}
@@ -152,5 +151,5 @@ func (r *Report) WriteJUnit(path string, ended error) error {
 	if ended != nil {
 		cases = append(cases, junit.Case{Class: suite, Name: "check", Error: &junit.Reason{Message: ended.Error()}})
 	}
-	return junit.WriteFile(path, suite, cases)
+	return cases
 }
