@@ -24,7 +24,7 @@ func (t *target) Apply(ctx context.Context, change lab.Change) error {
 	case lab.Restart:
 		return t.advance(restartTime)
 	case lab.LeaveOneUnit:
-		return t.leaveOneUnit(ctx)
+		return t.shop.LeaveOneUnit(ctx, product)
 	case lab.FindCases:
 		if t.scheme.Support {
 			return t.findCases(ctx)
@@ -39,17 +39,6 @@ func (t *target) Apply(ctx context.Context, change lab.Change) error {
 func (t *target) advance(d time.Duration) error {
 	t.now.Add(int64(d))
 	return t.shop.ExpireKeys()
-}
-
-func (t *target) leaveOneUnit(ctx context.Context) error {
-	catalogue, err := t.shop.Store.Catalogue()
-	if err != nil {
-		return err
-	}
-	edited, _ := catalogue.Find(product)
-	shown := edited.Stock
-	edited.Stock = 1
-	return t.shop.Store.EditProduct(ctx, edited, shown)
 }
 
 func (t *target) findCases(ctx context.Context) error {

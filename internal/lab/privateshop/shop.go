@@ -68,14 +68,7 @@ func (s *Shop) prepare(ctx context.Context) (err error) {
 	if s.lastExample, err = samples.Make(ctx); err != nil || !s.Recipe.lastUnit {
 		return err
 	}
-	catalogue, err := s.shop.Store.Catalogue()
-	if err != nil {
-		return err
-	}
-	last, _ := catalogue.Find(product)
-	shown := last.Stock
-	last.Stock = 1
-	return s.shop.Store.EditProduct(ctx, last, shown)
+	return s.shop.LeaveOneUnit(ctx, product)
 }
 
 // change runs under the lock, and makes open pages fetch the panel again.
