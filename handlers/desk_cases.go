@@ -59,7 +59,7 @@ func resolveCase(v *visit) error {
 			return v.confirmResolution(resolution, plan)
 		}
 	}
-	if err := v.Desk.Resolve(v.ctx, resolution); err != nil {
+	if err := v.Orders.Resolve(v.ctx, resolution); err != nil {
 		return v.refuseResolution(err)
 	}
 	return v.redirect(views.CasePath(caseID(v.c)))

@@ -18,9 +18,9 @@ type placedOrder struct {
 // index on request IDs still refuses a second order, and the check on stock a negative count.
 func (b *batchState) writes() []db.Bulk {
 	const columns = "id, number, shopper_id, digest, fingerprint, total_cents, placed_at, repeat_of, " +
-		"phone_key, name, phone, country, address, postcode, note"
+		"phone_key, name, phone, country, address, postcode, note, payment"
 	orders := db.Bulk{
-		Given: "request_id, frequent, " + columns, Values: make([]any, 0, 17*len(b.placed)),
+		Given: "request_id, frequent, " + columns, Values: make([]any, 0, 18*len(b.placed)),
 		SQL: "INSERT INTO orders (request_id, frequent, " + columns + ") SELECT nullif(request_id, ''), frequent, " + columns + " FROM given",
 	}
 	lines := db.Bulk{
@@ -28,20 +28,25 @@ func (b *batchState) writes() []db.Bulk {
 		SQL: "INSERT INTO order_lines (order_id, sku, quantity, price_cents) SELECT * FROM given",
 	}
 	plain := db.Bulk{Given: "order_id, request_id", SQL: "INSERT INTO plain_requests (order_id, request_id) SELECT * FROM given"}
+	// A card order enters the outbox with its own commit, so it expires even if nothing else ever happens.
+	cards := db.Bulk{Given: "order_id, due_at", SQL: "INSERT INTO payments (order_id, due_at) SELECT * FROM given"}
 	for _, o := range b.placed {
 		d := o.draft
+		if d.ByCard {
+			cards.Values = append(cards.Values, int64(o.ID), int64(o.PlacedAt.Add(PayWithin)))
+		}
 		if d.PlainRequestID != "" {
 			plain.Values = append(plain.Values, int64(o.ID), d.PlainRequestID)
 		}
 		_, frequent := b.frequent[d.Shopper]
 		orders.Values = append(orders.Values, d.RequestID, frequent, int64(o.ID), o.ID.Number(), string(d.Shopper), d.Digest, d.Fingerprint,
 			o.Lines.TotalCents(), int64(o.PlacedAt), int64(o.repeatOf), d.PhoneKey,
-			d.Name, d.Phone, d.Country, d.Address, d.Postcode, d.Note)
+			d.Name, d.Phone, d.Country, d.Address, d.Postcode, d.Note, string(d.Payment()))
 		for _, line := range o.Lines {
 			lines.Values = append(lines.Values, int64(o.ID), line.SKU, int64(line.Quantity), line.PriceCents)
 		}
 	}
-	writes := []db.Bulk{b.markFrequent(), orders, lines, plain, b.writeStock(), b.writeCarts()}
+	writes := []db.Bulk{b.markFrequent(), orders, lines, plain, cards, b.writeStock(), b.writeCarts()}
 	if b.probed {
 		writes = append(writes, db.Bulk{SQL: "UPDATE settings SET probes = probes + 1"})
 	}

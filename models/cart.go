@@ -77,7 +77,8 @@ func (c *Cart) equal(other *Cart) bool {
 type Typing struct {
 	Delivery
 	District, City, Region string
-	KeptUntil              Time // in a cart; after that, whoever is at the browser may be someone else
+	Payment                string `json:",omitempty"`
+	KeptUntil              Time   // in a cart; after that, whoever is at the browser may be someone else
 }
 
 // Value stores the typing as JSON, or as nothing if there is none.

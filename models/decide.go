@@ -34,8 +34,12 @@ func (b *batchState) decide(d *Draft) Decision {
 		}
 		lines[i].PriceCents = shelf.priceCents
 	}
-	if total := lines.TotalCents(); d.ShownCents != nil && *d.ShownCents != total || d.ByForm && !slices.Equal(lines, d.Lines) {
+	total := lines.TotalCents()
+	if d.ShownCents != nil && *d.ShownCents != total || d.ByForm && !slices.Equal(lines, d.Lines) {
 		return Decision{Outcome: Changed, TotalCents: total}
+	}
+	if d.ByCard && (total < MinCardCents || total > MaxCardCents) {
+		return Decision{Outcome: Unpayable, TotalCents: total}
 	}
 	for _, line := range lines {
 		if left := b.shelves[line.SKU].left(); left < line.Quantity {

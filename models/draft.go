@@ -13,6 +13,7 @@ type Draft struct {
 	Lines          Lines // merged
 	Delivery
 	Keys
+	ByCard     bool
 	ShownCents *int64  // the total that the shopper agreed to, if any
 	RepeatOf   OrderID // the earlier order that the shopper knows of
 	Expired    bool    // the form is too old to place a new order
@@ -26,12 +27,20 @@ type Draft struct {
 	CartID   string // if set, only the cart that has this ID can be ordered
 }
 
+// Payment is that of the order when it is new.
+func (d *Draft) Payment() Payment {
+	if d.ByCard {
+		return Unpaid
+	}
+	return OnDelivery
+}
+
 // Decision is the writer's answer to a draft.
 type Decision struct {
 	Outcome Outcome
 	// Receipt is the new order, or the earlier one for Replayed, Edited, TooLate and Ask.
 	Receipt Receipt
-	// For Changed and SoldOut: the product that is gone or short, its stock, and today's total.
+	// For Changed, SoldOut and Unpayable: the product that is gone or short, its stock, and today's total.
 	SKU        string
 	Stock      int
 	TotalCents int64

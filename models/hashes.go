@@ -10,11 +10,16 @@ import (
 
 // The hashes and keys here are stored with orders, so what goes into them is part of the stored format.
 
-// Digest tells a repeat from an edit under one request ID. It covers the goods and all that was
-// typed, but not the total or repeat_of, which change when the shopper answers a question.
-func Digest(merged Lines, d Delivery) string {
-	sum := HashFields(merged, d.Name, d.Phone, d.Country, d.Address, d.Postcode, d.Note)
-	return hex.EncodeToString(sum[:16])
+// SetDigest fills in the digest, which tells a repeat from an edit under one request ID. It covers the
+// goods, all that was typed and the choice of a card, but not the total or repeat_of, which change when
+// the shopper answers a question.
+func (d *Draft) SetDigest() {
+	fields := []string{d.Name, d.Phone, d.Country, d.Address, d.Postcode, d.Note, "card"}
+	if !d.ByCard {
+		fields = fields[:len(fields)-1]
+	}
+	sum := HashFields(d.Lines, fields...)
+	d.Digest = hex.EncodeToString(sum[:16])
 }
 
 // SetKeys fills in the phone key, which is what input.Phone returned, and the fingerprint.

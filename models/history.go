@@ -9,8 +9,10 @@ type Actor string
 
 // The actors that are not staff.
 const (
-	ByShopper Actor = "shopper"
-	ByChecker Actor = "checker"
+	ByShopper  Actor = "shopper"
+	ByChecker  Actor = "checker"
+	ByProvider Actor = "provider" // the payment provider
+	ByDeadline Actor = "deadline"
 )
 
 // Action is what was done to an order, and so why its status is what it is.
@@ -26,9 +28,16 @@ const (
 	ActionReturnDue   Action = "return-due"
 	ActionCancelled   Action = "cancelled"
 	ActionReplaced    Action = "replaced" // cancelled for a corrected order
+	ActionExpired     Action = "expired"  // cancelled because it was not paid in time
 	ActionShipped     Action = "shipped"
 	ActionNotReturned Action = "not-returned" // it was due back, and the shopper keeps it
 	ActionReturned    Action = "returned"
+
+	ActionPaid          Action = "paid"
+	ActionRefunded      Action = "refunded"
+	ActionRefundFailed  Action = "refund-failed"
+	ActionRefundRetried Action = "refund-retried"
+	ActionSettled       Action = "settled" // a person has seen to the money outside the shop
 )
 
 // CaseID is the number by which staff know a case at the desk.

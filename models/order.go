@@ -39,6 +39,7 @@ type Order struct {
 	Delivery
 	Keys
 	Status      Status
+	Payment     Payment
 	ShopperID   ShopperID
 	RequestID   string
 	Fingerprint int64

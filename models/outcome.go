@@ -6,15 +6,16 @@ type Outcome string
 
 // What the writer decides, in the order in which it tries them.
 const (
-	Replayed Outcome = "replayed" // this order exists already
-	Edited   Outcome = "edited"   // another order exists under this request ID
-	TooLate  Outcome = "too-late" // the order to replace has shipped or is cancelled
-	Stale    Outcome = "stale"    // the form's cart has moved on to another ID
-	Expired  Outcome = "expired"  // the form is too old to place a new order
-	Ask      Outcome = "ask"      // it looks like a recent order
-	Changed  Outcome = "changed"  // a price is another, or a product is gone
-	SoldOut  Outcome = "sold-out"
-	Placed   Outcome = "placed"
+	Replayed  Outcome = "replayed"  // this order exists already
+	Edited    Outcome = "edited"    // another order exists under this request ID
+	TooLate   Outcome = "too-late"  // the order to replace has shipped or is cancelled
+	Stale     Outcome = "stale"     // the form's cart has moved on to another ID
+	Expired   Outcome = "expired"   // the form is too old to place a new order
+	Ask       Outcome = "ask"       // it looks like a recent order
+	Changed   Outcome = "changed"   // a price is another, or a product is gone
+	Unpayable Outcome = "unpayable" // its total cannot be paid by card
+	SoldOut   Outcome = "sold-out"
+	Placed    Outcome = "placed"
 )
 
 // What a scheme decides. Only the textbook schemes refuse a repeat without saying which order it repeats.

@@ -11,14 +11,16 @@ import (
 // step is a change of an order's status.
 type step struct {
 	from, to  Status
-	duplicate bool // it is only for an order that the desk has found to be a duplicate; the others are only for one that it has not
-	restock   bool // the order's goods go back on the shelf
+	duplicate bool      // it is only for an order that the desk has found to be a duplicate; the others are only for one that it has not
+	restock   bool      // the order's goods go back on the shelf
+	payments  []Payment // if there are any, the order's must be one of them
 }
 
 // allowedSteps is all that can happen to a placed order. What it does not list is refused.
 func allowedSteps() map[Action]step {
 	return map[Action]step{
-		ActionShipped:     {from: StatusPlaced, to: StatusShipped},
+		ActionShipped:     {from: StatusPlaced, to: StatusShipped, payments: []Payment{OnDelivery, Paid}},
+		ActionExpired:     {from: StatusPlaced, to: StatusCancelled, restock: true, payments: []Payment{Unpaid}},
 		ActionCancelled:   {from: StatusPlaced, to: StatusCancelled, restock: true},
 		ActionReplaced:    {from: StatusPlaced, to: StatusCancelled, restock: true},
 		ActionDuplicate:   {from: StatusPlaced, to: StatusCancelled, restock: true},
@@ -33,15 +35,19 @@ var (
 	ErrShipped    = errors.New("the order has shipped")
 	ErrCancelled  = errors.New("the order is cancelled")
 	ErrNotDue     = errors.New("the order is not due back")
+	ErrUnpaid     = errors.New("the order is not paid")
 	ErrNotAllowed = errors.New("the order's status does not allow this")
 )
 
 // Allows returns nil if the order can take the step, and otherwise the reason why not.
 func (o Order) Allows(action Action) error {
 	step, listed := allowedSteps()[action]
+	fits := listed && o.Status == step.from && (o.DuplicateOf != 0) == step.duplicate
 	switch {
-	case listed && o.Status == step.from && (o.DuplicateOf != 0) == step.duplicate:
+	case fits && (step.payments == nil || slices.Contains(step.payments, o.Payment)):
 		return nil
+	case fits && action == ActionShipped:
+		return ErrUnpaid
 	case step.duplicate:
 		return ErrNotDue
 	case o.Status == StatusCancelled:
@@ -64,7 +70,7 @@ func Advance(tx *gorm.DB, change Change, ids ...OrderID) error {
 	step := allowedSteps()[change.Action]
 	for some := range slices.Chunk(ids, 500) {
 		var orders []Order
-		if err := tx.Select("id", "status", "duplicate_of").Find(&orders, some).Error; err != nil {
+		if err := tx.Select("id", "status", "duplicate_of", "payment").Find(&orders, some).Error; err != nil {
 			return err
 		} else if len(orders) < len(some) {
 			return ErrNotFound

@@ -1,8 +1,8 @@
 // Package models holds what a shop sells and to whom: products, carts, orders and shoppers. Its writer
 // (writer.go) decides every order, and Advance (steps.go) makes every later change of an order's status.
 //
-// The packages below it build on it: accounts signs people in, and desk finds duplicates. This package
-// knows neither. Package db, which they all share, runs the transactions.
+// The packages below it build on it: accounts signs people in, desk finds duplicates, and payments keeps
+// the books of card orders. This package knows none of them. Package db, which they all share, runs the transactions.
 package models
 
 import (
@@ -86,3 +86,6 @@ func (t Time) UTC() time.Time { return time.UnixMilli(int64(t)).UTC() }
 
 // Add returns a later time, or an earlier one for a negative duration.
 func (t Time) Add(d time.Duration) Time { return t + Time(d.Milliseconds()) }
+
+// Sub returns the time since an earlier one.
+func (t Time) Sub(earlier Time) time.Duration { return time.Duration(t-earlier) * time.Millisecond }

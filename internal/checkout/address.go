@@ -85,7 +85,7 @@ func CheckLengths(t models.Typing) (problems input.Problems) {
 	}{
 		{"name", t.Name, MaxName}, {"country", t.Country, MaxName}, {"phone", t.Phone, MaxPhone}, {"address", t.Address, MaxAddress},
 		{"district", t.District, MaxAddress}, {"city", t.City, MaxAddress}, {"region", t.Region, MaxAddress},
-		{"postcode", t.Postcode, MaxPostcode}, {"note", t.Note, MaxNote},
+		{"postcode", t.Postcode, MaxPostcode}, {"note", t.Note, MaxNote}, {"payment", t.Payment, MaxName},
 	} {
 		if utf8.RuneCountInString(field.text) > field.limit {
 			problems.Add(field.name, input.TooLong, field.limit)

@@ -6,6 +6,7 @@ import (
 
 	"oneorder/internal/cache"
 	"oneorder/internal/clock"
+	"oneorder/internal/input"
 	"oneorder/models"
 )
 
@@ -27,9 +28,9 @@ func newAttempt(c *Checkout, s Submission) *attempt {
 	}
 	a.draft = models.Draft{
 		Shopper: s.Shopper, Customer: s.Customer, Lines: s.Lines.Merged(), Delivery: Trimmed(s.Delivery),
-		ShownCents: s.ShownCents, RepeatOf: s.RepeatOf, LookUp: a.scheme.LookUp, Ask: a.scheme.Support,
+		ByCard: s.ByCard(), ShownCents: s.ShownCents, RepeatOf: s.RepeatOf, LookUp: a.scheme.LookUp, Ask: a.scheme.Support,
 	}
-	a.draft.Digest = models.Digest(a.draft.Lines, a.draft.Delivery)
+	a.draft.SetDigest()
 	if a.scheme.UniqueIndex {
 		a.draft.RequestID = s.RequestID
 	}
@@ -47,8 +48,9 @@ func newAttempt(c *Checkout, s Submission) *attempt {
 // check must pass before save, for it also fills in the draft's keys and fingerprint.
 func (a *attempt) check() (refusal Result, ok bool) {
 	phoneKey, problems := checkFields(a.Lines, &a.draft)
+	problems.Add("payment", a.checkPayment(), 0)
 	if problems != nil {
-		return Result{Decision: models.Decision{Outcome: models.Invalid}, Layer: LayerFields, Problems: problems}, false
+		return invalid(problems...), false
 	}
 	a.draft.SetKeys(phoneKey)
 	return Result{}, true
@@ -64,8 +66,14 @@ func (a *attempt) save(ctx context.Context) (Result, error) {
 		layer = LayerConstraint
 	case models.Ask:
 		layer = LayerQuestion
+	case models.Unpayable:
+		return invalid(unpayable(decision.TotalCents)), err
 	}
 	return Result{Decision: decision, Layer: layer}, err
+}
+
+func invalid(problems ...input.Problem) Result {
+	return Result{Decision: models.Decision{Outcome: models.Invalid}, Layer: LayerFields, Problems: problems}
 }
 
 func refuse(outcome models.Outcome, layer Layer, err error) (Result, error) {

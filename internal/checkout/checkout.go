@@ -38,8 +38,10 @@ type Submission struct {
 	Customer models.Customer
 	Lines    models.Lines
 	models.Delivery
-	ShownCents *int64
-	RepeatOf   models.OrderID
+	Payment     string // "card", or empty or "on-delivery"
+	CardOffered bool
+	ShownCents  *int64
+	RepeatOf    models.OrderID
 
 	corrects *correction // see Correcting
 }

@@ -15,6 +15,9 @@ const (
 	StrayComma Cause = "stray-comma" // in a number, a comma that does not mark thousands
 	Unknown    Cause = "unknown"
 	Taken      Cause = "taken"
+	TooSmall   Cause = "too-small"
+	TooLarge   Cause = "too-large"
+	NotOffered Cause = "not-offered"
 )
 
 // Problem is one refused field.

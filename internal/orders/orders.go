@@ -1,5 +1,7 @@
 // Package orders does what happens to an order as a whole. Each method is one transaction that joins
-// the order (package models) and its case at the desk (package desk), so neither has to know the other.
+// the order (package models), its case at the desk (package desk) and its money (package payments), so
+// none of them has to know the others. None calls the payment provider: a refund is stored here, and
+// package cashier sends it.
 package orders
 
 import (
@@ -11,6 +13,7 @@ import (
 
 	"oneorder/models"
 	"oneorder/models/desk"
+	"oneorder/models/payments"
 )
 
 // Orders is safe for concurrent use. Every method is safe to repeat, and the write lock makes it safe to race.
@@ -18,17 +21,18 @@ type Orders struct {
 	*models.Store
 }
 
-// Cancel cancels an order that has not shipped, and returns its stock. An agent gives a reason.
+// Cancel cancels an order that has not shipped, and returns its stock and its money. An agent gives a reason.
 func (o Orders) Cancel(ctx context.Context, id models.OrderID, by models.Actor, reason string) error {
 	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionCancelled, Reason: reason})
 }
 
-// Ship marks an order as shipped, if the desk has checked it and no open case holds it.
+// Ship marks an order as shipped, if the desk has checked it and no open case holds it. A card order
+// must be paid; Cashier.Ship first asks the provider whether it still is.
 func (o Orders) Ship(ctx context.Context, id models.OrderID, by models.Actor) error {
 	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionShipped})
 }
 
-// TakeBack restocks a duplicate that had shipped and has now come back.
+// TakeBack restocks and refunds a duplicate that had shipped and has now come back.
 func (o Orders) TakeBack(ctx context.Context, id models.OrderID, by models.Actor) error {
 	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionReturned})
 }
@@ -36,6 +40,33 @@ func (o Orders) TakeBack(ctx context.Context, id models.OrderID, by models.Actor
 // LetKeep records that the shopper keeps a duplicate that was due back. It is an ordinary shipped order again.
 func (o Orders) LetKeep(ctx context.Context, id models.OrderID, by models.Actor) error {
 	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionNotReturned})
+}
+
+// Expire cancels a card order whose time to pay is over, once no attempt can bring money any more.
+// It leaves any other order as it is.
+func (o Orders) Expire(ctx context.Context, id models.OrderID) error {
+	return o.DB.Write(ctx, "expiring an order", func(tx *gorm.DB) error {
+		books, err := payments.BooksIn(tx, id)
+		if err != nil || !books.Expired(o.Now()) {
+			return err
+		}
+		return o.advance(tx, models.OrderEvent{OrderID: id, Actor: models.ByDeadline, Action: models.ActionExpired})
+	})
+}
+
+// Resolve carries out an agent's decision on a case, and refunds the duplicates that it cancels.
+func (o Orders) Resolve(ctx context.Context, r desk.Resolution) error {
+	return o.DB.Write(ctx, "resolving a case", func(tx *gorm.DB) error {
+		copies, err := desk.Resolve(tx, r, o.Now())
+		if err != nil {
+			return err
+		}
+		ids := make([]models.OrderID, len(copies))
+		for i, c := range copies {
+			ids[i] = c.ID
+		}
+		return payments.Review(tx, o.Now(), ids...)
+	})
 }
 
 func (o Orders) step(ctx context.Context, event models.OrderEvent) error {
@@ -72,6 +103,9 @@ func unlessRepeated(tx *gorm.DB, event models.OrderEvent, refusal error) error {
 func (o Orders) advance(tx *gorm.DB, event models.OrderEvent) error {
 	event.At = o.Now()
 	if err := models.Advance(tx, models.Change{OrderEvent: event}, event.OrderID); err != nil {
+		return err
+	}
+	if err := payments.Review(tx, event.At, event.OrderID); err != nil {
 		return err
 	}
 	return desk.Review(tx, event.OrderID, event.Actor, event.At)

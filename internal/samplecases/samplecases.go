@@ -120,7 +120,7 @@ func inStock(catalogue *models.Catalogue, wanted string, units int) (sku string,
 // place goes straight to the writer, so that a second call is not counted as a shopper's repeat.
 func (s Shop) place(ctx context.Context, draft *models.Draft, sku string) (models.OrderID, error) {
 	draft.Lines = models.Lines{{SKU: sku, Quantity: 1}}
-	draft.Digest = models.Digest(draft.Lines, draft.Delivery)
+	draft.SetDigest()
 	phoneKey, _ := input.Phone(draft.Phone, draft.Country) // the samples' numbers are valid
 	draft.SetKeys(phoneKey)
 	decision, err := s.Orders.Save(ctx, draft)
@@ -147,5 +147,5 @@ func (s Shop) keepOnly(ctx context.Context, id models.OrderID) error {
 	if err != nil || file.Verdict != "" {
 		return err
 	}
-	return s.Desk.Resolve(ctx, desk.Resolution{Shown: file.Sightings(), Keep: []models.OrderID{id}, By: actor})
+	return s.Orders.Resolve(ctx, desk.Resolution{Shown: file.Sightings(), Keep: []models.OrderID{id}, By: actor})
 }

@@ -137,3 +137,20 @@ func createPrivate(path string) error {
 	}
 	return file.Close()
 }
+
+// OpenPlain opens a SQLite file that is not a shop, with one connection. An empty path is a database in memory.
+func OpenPlain(path string) (*gorm.DB, error) {
+	dsn := ":memory:"
+	if path != "" {
+		if err := createPrivate(path); err != nil {
+			return nil, err
+		}
+		dsn = sqliteDSN(path, SQLiteSettings)
+	}
+	pool, err := sql.Open(SQLiteDriver, dsn)
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(1)
+	return gorm.Open(sqlite.New(sqlite.Config{Conn: pool}), gormConfig(Options{}))
+}

@@ -59,22 +59,21 @@ func (d *Desk) Plan(ctx context.Context, r Resolution) (Plan, error) {
 }
 
 // Resolve carries a resolution out, unless a shown order has changed. So of two agents only the first
-// counts, and they never cancel both orders. The same resolution sent again does nothing.
-func (d *Desk) Resolve(ctx context.Context, r Resolution) error {
-	return d.store.DB.Write(ctx, "resolving a case", func(tx *gorm.DB) error {
-		plan, err := r.plan(tx)
-		if err != nil || plan.caseID == 0 {
-			return err
-		}
-		event := models.OrderEvent{At: d.store.Now(), Actor: r.By, CaseID: plan.caseID}
-		if err := keep(tx, event, plan.Kept); err != nil {
-			return err
-		}
-		if err := plan.dropCopies(tx, event); err != nil {
-			return err
-		}
-		return updateCases(tx, r.orders(), VerdictDistinct, r.By, event.At)
-	})
+// counts, and they never cancel both orders. The same resolution sent again does nothing. It returns
+// the copies, whose payments the caller's transaction must review.
+func Resolve(tx *gorm.DB, r Resolution, now models.Time) ([]Copy, error) {
+	plan, err := r.plan(tx)
+	if err != nil || plan.caseID == 0 {
+		return nil, err
+	}
+	event := models.OrderEvent{At: now, Actor: r.By, CaseID: plan.caseID}
+	if err := keep(tx, event, plan.Kept); err != nil {
+		return nil, err
+	}
+	if err := plan.dropCopies(tx, event); err != nil {
+		return nil, err
+	}
+	return plan.Copies, updateCases(tx, r.orders(), VerdictDistinct, r.By, now)
 }
 
 func (r Resolution) orders() []models.OrderID {
@@ -120,8 +119,10 @@ func (r Resolution) checkSightings(q *gorm.DB) error {
 	if err := q.Order("id").Find(&events, "order_id IN ?", r.orders()).Error; err != nil {
 		return err
 	}
+	dropped := map[models.OrderID]bool{} // by this resolution, whose refunds then follow
 	for _, e := range events {
-		if !slices.ContainsFunc(r.Shown, func(s Sighting) bool { return s.Order == e.OrderID && s.LastEvent < e.ID }) {
+		if dropped[e.OrderID] && e.Actor == models.ByProvider ||
+			!slices.ContainsFunc(r.Shown, func(s Sighting) bool { return s.Order == e.OrderID && s.LastEvent < e.ID }) {
 			continue
 		}
 		intended := []models.Action{models.ActionDuplicate, models.ActionReturnDue}
@@ -131,6 +132,7 @@ func (r Resolution) checkSightings(q *gorm.DB) error {
 		if e.Actor != r.By || !slices.Contains(intended, e.Action) {
 			return StaleError{e}
 		}
+		dropped[e.OrderID] = e.Action != models.ActionKept
 	}
 	return nil
 }

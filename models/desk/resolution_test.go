@@ -41,12 +41,12 @@ func TestADecisionCancelsNoOrderThatWasNotShown(t *testing.T) {
 		s.Crowd(0, 3008, buyer{Phone: "one"})
 		s.Check()
 		first := page(t, s, 1, 0)
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(first, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)))
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(first, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)))
 		assert.NotContains(t, s.Statuses(), "cancelled")
 
 		next := page(t, s, 13, 0)
 		assert.Equal(t, 2996, next.Total)
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(next)))
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(next)))
 		assert.Equal(t, []string{"13 24 12"}, s.Strings("SELECT min(id) || ' ' || max(id) || ' ' || count(*) FROM orders WHERE status = 'cancelled'"))
 		assert.ErrorIs(t, s.Steps.Ship(t.Context(), 25, "agent"), desk.ErrHeld)
 		assert.NoError(t, s.Steps.Ship(t.Context(), 12, "agent"))
@@ -57,8 +57,8 @@ func TestAnOrderOfALaterPageCanBeTheOnlyOneKept(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s store) {
 		s.Crowd(0, 15, buyer{Phone: "one"})
 		s.Check()
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 1), 14)))
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0))))
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 1), 14)))
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0))))
 		assert.Equal(t, []string{"14"}, s.Strings("SELECT id FROM orders WHERE status = 'placed'"))
 		assert.Equal(t, []string{"14"}, s.Strings("SELECT DISTINCT duplicate_of FROM orders WHERE status = 'cancelled'"))
 		assert.Equal(t, []string{"duplicates"}, s.Strings("SELECT verdict FROM cases"))
@@ -75,7 +75,7 @@ func TestLaterArrivalsNeitherBlockADecisionNorHoldAKeptOrder(t *testing.T) {
 		arrive()
 		seen := page(t, s, 1, 0)
 		arrive()
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(seen, 1)))
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(seen, 1)))
 		arrive()
 		assert.Equal(t, []string{"placed", "cancelled", "placed", "placed"}, s.Statuses())
 		assert.Equal(t, []models.OrderID{3, 4}, held(t, s))
@@ -108,7 +108,7 @@ func TestACancellationPullsNoClearedOrderBackIn(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s store) {
 		s.Crowd(0, 2, buyer{Phone: "one"})
 		s.Check()
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2)))
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2)))
 		s.Place(buyer{N: 3, Phone: "one"})
 		s.Check()
 		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
@@ -123,7 +123,7 @@ func TestACopyIsRecordedAgainstItsOwnCustomersOrder(t *testing.T) {
 			s.Place(b)
 		}
 		s.Check()
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2)))
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2)))
 		assert.Equal(t, 2, s.Int("SELECT duplicate_of FROM orders WHERE id = 3"))
 	})
 }
@@ -135,8 +135,8 @@ func TestAnOrderIsNeverDroppedAsTheCopyOfAStranger(t *testing.T) {
 		}
 		s.Check()
 		require.NoError(t, s.Steps.Cancel(t.Context(), 3, models.ByShopper, "")) // the only tie between the two pairs
-		assert.ErrorIs(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 5)))
+		assert.ErrorIs(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 5)))
 		assert.Equal(t, []string{"0", "1", "0", "5", "0"}, s.Strings("SELECT duplicate_of FROM orders ORDER BY id"))
 	})
 }
@@ -147,10 +147,10 @@ func TestBeingInOneCaseDoesNotMakeAnOrderACopy(t *testing.T) {
 			s.Place(b)
 		}
 		s.Check()
-		assert.ErrorIs(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
+		assert.ErrorIs(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
 		_, err := s.Desk.Link(t.Context(), 1, 3, "agent")
 		require.NoError(t, err)
-		assert.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)))
+		assert.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)))
 	})
 }
 
@@ -179,7 +179,7 @@ func TestACopyStaysHeldWhileAnyKeptOriginalStands(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s store) {
 		s.Crowd(0, 3, buyer{Phone: "one"})
 		s.Check()
-		require.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2, 3)))
+		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 2, 3)))
 		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
 		s.Place(buyer{N: 4, Phone: "one"})
 		s.Check()
@@ -204,8 +204,8 @@ func TestAnInheritedCaseGetsItsTruePairs(t *testing.T) {
 		}
 		assert.Equal(t, []string{"1 2", "2 4"}, s.Strings("SELECT earlier || ' ' || later FROM matches WHERE reasons <> ? ORDER BY later", desk.Inherited))
 		assert.Len(t, held(t, s), 4)
-		assert.ErrorIs(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
-		assert.NoError(t, s.Desk.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 3)))
+		assert.ErrorIs(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
+		assert.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 3)))
 	})
 }
 

@@ -1,0 +1,90 @@
+package payments
+
+import (
+	"slices"
+	"time"
+
+	"oneorder/models"
+)
+
+// Trouble is why a person must see to an order's money. It goes away with its cause.
+type Trouble string
+
+// The troubles.
+const (
+	FailedRefund    Trouble = "refund-failed"
+	AmountDiffers   Trouble = "amount-differs"
+	RefundedOutside Trouble = "refunded-outside" // the order still stands, and its charge was refunded at the provider
+	Unanswered      Trouble = "unanswered"       // what became of an attempt or a refund stays unknown
+)
+
+// Patience is how long an answer from the provider may be overdue before a person is told.
+const Patience = 10 * time.Minute
+
+func (b *Books) trouble(now models.Time) Trouble {
+	kept, keeps := b.Kept()
+	switch {
+	case slices.ContainsFunc(b.Charges(), b.refundFailed):
+		return FailedRefund
+	case keeps && !kept.Exact():
+		return AmountDiffers
+	case keeps && b.Status == models.StatusPlaced && b.Unrefunded(kept) <= 0:
+		return RefundedOutside
+	case b.overdueAttempt(now) != nil, slices.ContainsFunc(b.Refunds, func(r Refund) bool { return r.overdue(now) }):
+		return Unanswered
+	}
+	return ""
+}
+
+// overdueAttempt returns an open attempt that should have had its page, or have ended, long ago.
+func (b *Books) overdueAttempt(now models.Time) *Attempt {
+	return b.find(func(a Attempt) bool {
+		return a.State == AttemptCreating && now >= a.CreatedAt.Add(Patience) || a.isOpen() && now >= b.Deadline().Add(Patience)
+	})
+}
+
+func (r Refund) overdue(now models.Time) bool {
+	return r.State == RefundSending && now >= r.CreatedAt.Add(Patience)
+}
+
+// RetryRefund asks the provider again for each refund that has failed. The agent has seen this many
+// refunds, so a press that arrives again after a second failure does nothing.
+func RetryRefund(by models.Actor, seen int) Step {
+	return func(b *Books, now models.Time) {
+		if len(b.Refunds) != seen {
+			return
+		}
+		for _, charge := range b.Charges() {
+			if b.refundFailed(charge) {
+				b.addRefund(charge, now)
+				b.record(models.ActionRefundRetried, by, now)
+			}
+		}
+	}
+}
+
+// SettleByHand records that an agent has seen to what the provider would not do: a refund that failed
+// or is overdue counts as given, and an overdue attempt as unpaid. seen is as in RetryRefund.
+func SettleByHand(by models.Actor, seen int) Step {
+	return func(b *Books, now models.Time) {
+		if len(b.Refunds) != seen {
+			return
+		}
+		before := b.clone()
+		for _, charge := range b.Charges() {
+			failed := b.refundFailed(charge)
+			if failed {
+				b.addRefund(charge, now)
+			}
+			if r := b.Unsent(charge); r != nil && (failed || r.overdue(now)) {
+				r.State, r.Cents = RefundByHand, b.Unrefunded(charge)
+			}
+		}
+		if a := b.overdueAttempt(now); a != nil {
+			a.end(ByHand)
+		}
+		if !b.equal(before) {
+			b.record(models.ActionSettled, by, now)
+		}
+	}
+}
