@@ -1,0 +1,183 @@
+// Package stripe is the shop's few calls to Stripe, through stripe-go, in the terms of package payments.
+// It creates, reads and expires Checkout Sessions, and creates and lists refunds. Package testprovider,
+// below it, answers the same calls with no account and no network.
+package stripe
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	stripego "github.com/stripe/stripe-go/v85"
+
+	"oneorder/models/payments"
+)
+
+// Options says how to reach the provider.
+type Options struct {
+	Key, WebhookSecret string
+	URL                string            // of a stand-in; empty for Stripe itself
+	BuiltIn            bool              // the stand-in is the built-in test provider
+	Transport          http.RoundTripper // nil for the network
+}
+
+// Client is safe for concurrent use. It never repeats a call, and a call lasts as long as its context allows.
+type Client struct {
+	Account payments.Account
+	// PageOrigin is where the provider's payment pages are expected to be.
+	PageOrigin string
+
+	api           *stripego.Client
+	webhookSecret string
+	slots         chan struct{}
+}
+
+// MaxCalls is how many calls may be under way at once, so that a hung provider holds few connections.
+const MaxCalls = 32
+
+// slotWait is how long a call waits for one of those to end.
+const slotWait = time.Second
+
+// New makes no call.
+func New(opts Options) *Client {
+	c := &Client{
+		Account:    payments.Account{Provider: payments.Stripe, Live: IsLive(opts.Key)},
+		PageOrigin: "https://checkout.stripe.com", webhookSecret: opts.WebhookSecret, slots: make(chan struct{}, MaxCalls),
+	}
+	if opts.Transport == nil {
+		network := http.DefaultTransport.(*http.Transport).Clone()
+		network.MaxIdleConnsPerHost, network.MaxConnsPerHost = MaxCalls, MaxCalls
+		opts.Transport = network
+	}
+	config := &stripego.BackendConfig{
+		HTTPClient: &http.Client{Transport: opts.Transport}, MaxNetworkRetries: new(int64(0)), EnableTelemetry: new(false),
+		LeveledLogger: &stripego.LeveledLogger{Level: stripego.LevelNull},
+	}
+	if opts.BuiltIn {
+		c.Account.Provider, c.PageOrigin = payments.BuiltIn, "" // the shop serves its pages
+	} else if opts.URL != "" {
+		c.Account.Provider, c.PageOrigin, config.URL = payments.StandIn, Origin(opts.URL), &opts.URL
+	}
+	c.api = stripego.NewClient(opts.Key, stripego.WithBackends(stripego.NewBackendsWithConfig(config)))
+	return c
+}
+
+// IsLive reports whether a key moves real money.
+func IsLive(key string) bool { return strings.Contains(key, "_live_") }
+
+// Origin returns the scheme and the host of a web address, or nothing for any other text.
+func Origin(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}
+
+// PaidMark is added to an attempt's return URL for a shopper who has paid.
+const PaidMark = "paid"
+
+// CreateSession asks for an attempt's payment page, under an idempotency key. It sends no expires_at:
+// Stripe wants that at least 30 minutes ahead, and a repeat must have the very same parameters.
+func (c *Client) CreateSession(ctx context.Context, key string, a payments.Attempt) (payments.Session, error) {
+	params := &stripego.CheckoutSessionCreateParams{
+		Mode: new("payment"), PaymentMethodTypes: []*string{new("card")}, ClientReferenceID: &a.ID, Locale: &a.Locale,
+		SuccessURL: new(a.ReturnURL + "?" + PaidMark + "=1"), CancelURL: &a.ReturnURL,
+		LineItems: []*stripego.CheckoutSessionCreateLineItemParams{{
+			Quantity: new(int64(1)),
+			PriceData: &stripego.CheckoutSessionCreateLineItemPriceDataParams{
+				Currency: &a.Currency, UnitAmount: &a.Cents,
+				ProductData: &stripego.CheckoutSessionCreateLineItemPriceDataProductDataParams{Name: &a.Title},
+			},
+		}},
+	}
+	params.SetIdempotencyKey(key)
+	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Create(ctx, params) }))
+}
+
+// Session fetches a session as it is now.
+func (c *Client) Session(ctx context.Context, id string) (payments.Session, error) {
+	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Retrieve(ctx, id, nil) }))
+}
+
+// ExpireSession closes a session's page for good. The provider refuses this unless the session is open.
+func (c *Client) ExpireSession(ctx context.Context, id string) (payments.Session, error) {
+	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Expire(ctx, id, nil) }))
+}
+
+func sessionOf(s *stripego.CheckoutSession, err error) (payments.Session, error) {
+	if err != nil {
+		return payments.Session{}, err
+	}
+	session := payments.Session{ID: s.ID, Attempt: s.ClientReferenceID}
+	switch paid := s.PaymentStatus == stripego.CheckoutSessionPaymentStatusPaid; {
+	case s.ID == "":
+		return session, errUnreadable
+	case paid && s.PaymentIntent != nil:
+		session.State, session.Charge = payments.Paid, payments.Charge{ID: s.PaymentIntent.ID, Cents: s.AmountTotal, Currency: string(s.Currency)}
+	case paid, s.Status == stripego.CheckoutSessionStatusComplete:
+		session.State = payments.Processing
+	case s.Status == stripego.CheckoutSessionStatusExpired:
+		session.State = payments.Expired
+	case s.Status == stripego.CheckoutSessionStatusOpen && Origin(s.URL) != "":
+		session.State, session.URL = payments.Open, s.URL
+	default:
+		return session, errUnreadable
+	}
+	return session, nil
+}
+
+// Refund gives back all that is left of a charge, under an idempotency key.
+func (c *Client) Refund(ctx context.Context, key, chargeID string) (payments.Outcome, error) {
+	params := &stripego.RefundCreateParams{PaymentIntent: &chargeID}
+	params.SetIdempotencyKey(key)
+	refund, err := call(ctx, c, func() (*stripego.Refund, error) { return c.api.V1Refunds.Create(ctx, params) })
+	if err != nil {
+		return payments.Outcome{}, err
+	} else if refund.ID == "" {
+		return payments.Outcome{}, errUnreadable
+	}
+	return outcomeOf(refund), nil
+}
+
+// Refunds lists a charge's refunds, oldest first.
+func (c *Client) Refunds(ctx context.Context, chargeID string) ([]payments.Outcome, error) {
+	return call(ctx, c, func() (outcomes []payments.Outcome, err error) {
+		for refund, err := range c.api.V1Refunds.List(ctx, &stripego.RefundListParams{PaymentIntent: &chargeID}).All(ctx) {
+			if err != nil {
+				return nil, err
+			}
+			outcomes = append(outcomes, outcomeOf(refund))
+		}
+		slices.Reverse(outcomes)
+		return outcomes, nil
+	})
+}
+
+func outcomeOf(r *stripego.Refund) payments.Outcome {
+	outcome := payments.Outcome{ProviderID: r.ID, Cents: r.Amount, State: payments.RefundPending}
+	switch r.Status {
+	case stripego.RefundStatusSucceeded:
+		outcome.State = payments.RefundSucceeded
+	case stripego.RefundStatusFailed, stripego.RefundStatusCanceled:
+		outcome.State, outcome.Reason = payments.RefundFailed, payments.Reason(cmp.Or(string(r.FailureReason), string(r.Status)))
+	}
+	return outcome
+}
+
+func call[T any](ctx context.Context, c *Client, send func() (T, error)) (result T, err error) {
+	select {
+	case c.slots <- struct{}{}:
+		defer func() { <-c.slots }()
+	case <-time.After(slotWait):
+		return result, errCrowded
+	case <-ctx.Done():
+		return result, errCrowded
+	}
+	result, err = send()
+	return result, classify(err)
+}
