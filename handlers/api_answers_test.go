@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"oneorder/internal/batch"
+	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 )
@@ -27,7 +28,7 @@ func TestTheShopGivesEveryAnswerThatItsOpenAPIDocumentLists(t *testing.T) {
 	everyCall := func(api *apiClient, query, padding string) {
 		for _, call := range [][3]string{
 			{"POST", "/tokens", credentials}, {"GET", "/products"}, {"POST", "/orders", "{" + twoMugs + "}"},
-			{"GET", "/orders"}, {"GET", order}, {"POST", order + "/cancel"},
+			{"GET", "/orders"}, {"GET", order}, {"POST", order + "/pay"}, {"POST", order + "/cancel"},
 		} {
 			api.must(api.Call(t.Context(), call[0], call[1]+query, "key", []byte(call[2]+padding)))
 		}
@@ -78,5 +79,33 @@ func TestTheShopGivesEveryAnswerThatItsOpenAPIDocumentLists(t *testing.T) {
 	}
 	everyCall(client(shop), "", "")
 
+	cards := shoptest.Embedded().StartWithCards(t)
+	everyAnswerToPay(cards, client(cards.Shop))
+
 	assert.ElementsMatch(t, loadContract(t).answers(t), slices.Collect(maps.Keys(seen)))
+}
+
+func everyAnswerToPay(s shoptest.CardShop, api *apiClient) {
+	pay := func(number string) { api.post("/orders/"+number+"/pay", "", "") }
+	order := func(sku string) string {
+		return api.place(sku, shopper.Order{Lines: []shopper.Line{{SKU: sku, Quantity: 1}}, Details: shopper.Sample(), Payment: "card"}).Number
+	}
+	pay(api.place("on delivery", mug()).Number)
+	paid, late, cancelled := order("lamp"), order("clock"), order("candle")
+	api.post("/orders/"+cancelled+"/cancel", "", "")
+	pay(cancelled)
+
+	s.Provider.OnNext("POST", shoptest.Refuse(http.StatusBadRequest, "no"))
+	pay(paid)
+	s.Provider.OnNext("POST", shoptest.Down)
+	pay(paid)
+	pay(paid)
+	s.Provider.OnNext("GET", shoptest.Refuse(http.StatusNotFound, "resource_missing"))
+	pay(paid)
+	s.Provider.Charge(s.Provider.Books().Sessions[0].ID)
+	s.Provider.OnNext("GET", shoptest.RewriteReply(`"paid"`, `"unpaid"`))
+	pay(paid)
+	pay(paid)
+	s.Jump(models.PayWithin)
+	pay(late)
 }

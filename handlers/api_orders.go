@@ -36,6 +36,7 @@ type apiOrder struct {
 	apiReceipt
 	apiDelivery
 	Status    models.Status `json:"status"`
+	Payment   string        `json:"payment"`
 	Duplicate bool          `json:"duplicate"`
 }
 
@@ -48,7 +49,7 @@ func receiptOf(r models.Receipt) apiReceipt {
 }
 
 func orderOf(o models.Order) apiOrder {
-	return apiOrder{receiptOf(o.Receipt), apiDelivery(o.Delivery), o.Status, o.DuplicateOf != 0}
+	return apiOrder{receiptOf(o.Receipt), apiDelivery(o.Delivery), o.Status, o.Payment.String(), o.DuplicateOf != 0}
 }
 
 func (s *server) apiOrders(c echo.Context, customer models.Customer) error {
@@ -88,6 +89,19 @@ func (s *server) apiCancel(c echo.Context, customer models.Customer) error {
 	if err := s.Orders.Cancel(c.Request().Context(), order.ID, models.ByShopper, ""); err != nil {
 		return err
 	}
-	order.Status = models.StatusCancelled
-	return answerJSON(c, http.StatusOK, new(orderOf(order)))
+	return s.apiOrder(c, customer)
+}
+
+func (s *server) apiPay(c echo.Context, customer models.Customer) error {
+	order, err := s.Store.OrderOf(c.Request().Context(), customer, orderID(c))
+	if err != nil {
+		return err
+	}
+	var reply struct {
+		URL string `json:"url"`
+	}
+	if reply.URL, err = s.paymentPage(c.Request(), order.ID, apiLocale(c)); err != nil {
+		return err
+	}
+	return answerJSON(c, http.StatusOK, &reply)
 }

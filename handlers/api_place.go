@@ -21,6 +21,7 @@ type orderRequest struct {
 	apiDelivery
 	ExpectedTotalCents *int64 `json:"expected_total_cents"`
 	RepeatOf           string `json:"repeat_of"`
+	Payment            string `json:"payment"`
 }
 
 func (s *server) apiPlaceOrder(c echo.Context, customer models.Customer) error {
@@ -38,6 +39,7 @@ func (s *server) apiPlaceOrder(c echo.Context, customer models.Customer) error {
 	submission := checkout.Submission{
 		SignedRequestID: checkout.SignedRequestID{Shopper: customer.ID, RequestID: key}, Customer: customer,
 		Lines: make(models.Lines, len(body.Lines)), Delivery: models.Delivery(body.apiDelivery), ShownCents: body.ExpectedTotalCents,
+		Payment: body.Payment, CardOffered: body.Payment != "" && s.cards(c.Request()).Offered,
 	}
 	for i, line := range body.Lines {
 		submission.Lines[i] = models.Line{SKU: input.Trim(line.SKU), Quantity: line.Quantity}

@@ -37,7 +37,7 @@ func showCheckout(v *visit) (err error) {
 }
 
 // drawEmptyCheckout is where Back leads after an order, so it links to the latest one.
-func (v *visit) drawEmptyCheckout(wentThrough models.OrderID) error {
+func (v *visit) drawEmptyCheckout(wentThrough models.Order) error {
 	mine, err := v.Store.OrdersOf(v.ctx, v.customer(), 0)
 	if err != nil {
 		return err
@@ -53,10 +53,13 @@ func (v *visit) drawEmptyCheckout(wentThrough models.OrderID) error {
 func (v *visit) submitCheckout(form *checkoutForm) (err error) {
 	submission := checkout.Submission{
 		SignedRequestID: form.SignedRequestID, Customer: v.customer(), Lines: form.Lines, Delivery: checkout.Joined(form.Typing),
-		ShownCents: new(form.Lines.TotalCents()), RepeatOf: form.Press.LookAlike,
+		ShownCents: new(form.Lines.TotalCents()), RepeatOf: form.Press.LookAlike, Payment: form.Payment, CardOffered: v.view.Cards.Offered,
 	}
 	if form.Press.Corrects != 0 {
 		if form.Earlier, err = v.Store.OrderOf(v.ctx, v.customer(), form.Press.Corrects); err != nil {
+			return err
+		}
+		if form.EarlierPayment, err = v.paymentOf(form.Earlier); err != nil {
 			return err
 		}
 		submission = submission.Correcting(form.Earlier, form.Press.Button == checkout.Replace)
@@ -70,18 +73,20 @@ func (v *visit) submitCheckout(form *checkoutForm) (err error) {
 		return err
 	}
 	if result.Confirms() {
-		return v.confirm(form, result)
+		return v.confirm(form, result, submission.ByCard())
 	}
 	return v.refuse(form, result)
 }
 
-// confirm needs nothing more of the database, so nothing after the commit can become an error page.
-func (v *visit) confirm(form *checkoutForm, result checkout.Result) error {
+// confirm lets nothing after the commit become an error page.
+func (v *visit) confirm(form *checkoutForm, result checkout.Result, byCard bool) error {
 	news := views.News{Kind: views.NewsKind(result.Outcome), Order: result.Receipt.ID}
 	if result.Outcome == models.Replayed && form.Press.Button == checkout.Replace {
-		news.Kind = views.ReplaceRepeated
+		news.Kind = views.ReplaceRepeated // the order's page must say which of the orders stand
+	} else if byCard {
+		return v.payNewOrder(news)
 	}
-	if v.Checkout.Scheme.Redirects {
+	if v.Checkout.Scheme.Redirects || byCard {
 		return v.showNews(news)
 	}
 	v.allowCaching()
@@ -104,6 +109,9 @@ func (v *visit) refuse(form *checkoutForm, result checkout.Result) (err error) {
 		if form.Earlier, err = v.Store.Order(v.ctx, result.Receipt.ID); err != nil {
 			return err
 		}
+		if form.EarlierPayment, err = v.paymentOf(form.Earlier); err != nil {
+			return err
+		}
 		return v.drawCheckout(http.StatusConflict, form)
 	case models.Stale:
 		return v.offerTodaysCart(form)
@@ -111,6 +119,13 @@ func (v *visit) refuse(form *checkoutForm, result checkout.Result) (err error) {
 		form.SignedAt = v.Clock.Now()
 	case models.Ask:
 		form.LookAlike = result.Receipt
+		twin, err := v.Store.Order(v.ctx, result.Receipt.ID)
+		if err != nil {
+			return err
+		}
+		if form.LookAlikePayment, err = v.paymentOf(twin); err != nil {
+			return err
+		}
 	case models.Changed, models.SoldOut:
 		if form.Catalogue, err = v.Store.Catalogue(); err != nil {
 			return err

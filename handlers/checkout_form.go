@@ -91,7 +91,7 @@ func (v *visit) readCheckoutForm() (form checkoutForm, err error) {
 			Name: field("name"), Phone: field("phone"), Country: field("country"),
 			Address: field("address"), Postcode: field("postcode"), Note: field("note"),
 		},
-		District: field("district"), City: field("city"), Region: field("region"),
+		District: field("district"), City: field("city"), Region: field("region"), Payment: field("payment"),
 	}
 	return form, nil
 }

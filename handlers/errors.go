@@ -10,10 +10,13 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"oneorder/internal/batch"
+	"oneorder/internal/cashier"
 	"oneorder/internal/samplecases"
+	"oneorder/internal/stripe"
 	"oneorder/models"
 	"oneorder/models/accounts"
 	"oneorder/models/desk"
+	"oneorder/models/payments"
 	"oneorder/views"
 )
 
@@ -26,6 +29,7 @@ var (
 	errLongURL      = errors.New("the URL is too long")
 	errTooManyLines = errors.New("the form has too many lines")
 	errRateLimit    = errors.New("too many requests")
+	errNoCards      = errors.New("the shop takes no cards")
 	errAttempts     = errors.New("too many sign-in attempts")
 )
 
@@ -41,6 +45,11 @@ type failure struct {
 func failureOf(err error) (f failure, expected bool) {
 	if e, ok := errors.AsType[sectionError](err); ok {
 		return e.failure, true
+	}
+	if _, ok := errors.AsType[stripe.RefusalError](err); ok { // the operator must learn why
+		return failure{http.StatusBadGateway, "provider-refused", 0}, false
+	} else if errors.Is(err, stripe.ErrNoAnswer) {
+		return failure{http.StatusServiceUnavailable, "provider-down", 1}, false
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		err = errTooLarge
@@ -66,6 +75,14 @@ func failureOf(err error) (f failure, expected bool) {
 		{desk.ErrHeld, failure{http.StatusConflict, "held", 0}},
 		{models.ErrNotDue, failure{http.StatusConflict, "not-due", 0}},
 		{models.ErrNotAllowed, failure{http.StatusConflict, "not-allowed", 0}},
+		{models.ErrUnpaid, failure{http.StatusConflict, "unpaid", 0}},
+		{errNoCards, failure{http.StatusConflict, "no-cards", 0}},
+		{payments.ErrNotByCard, failure{http.StatusConflict, "on-delivery", 0}},
+		{payments.ErrPaid, failure{http.StatusConflict, "already-paid", 0}},
+		{payments.ErrConfirming, failure{http.StatusConflict, "confirming", 0}},
+		{payments.ErrTimeIsUp, failure{http.StatusConflict, "time-is-up", 0}},
+		{cashier.ErrOtherProvider, failure{http.StatusConflict, "other-provider", 0}},
+		{stripe.ErrForged, failure{http.StatusBadRequest, "bad-signature", 0}},
 		{models.ErrStale, failure{http.StatusConflict, "stale", 0}},
 		{models.ErrSoldMeanwhile, failure{http.StatusConflict, "sold-meanwhile", 0}},
 		{models.ErrCatalogueFull, failure{http.StatusConflict, "catalogue-full", 0}},
@@ -85,12 +102,18 @@ func failureOf(err error) (f failure, expected bool) {
 	return failure{http.StatusServiceUnavailable, "unavailable", 1}, false
 }
 
-// fail logs an unexpected error, sets the headers that go with any, and says how to answer it.
-func (s *server) fail(c echo.Context, err error) failure {
+// explain logs an unexpected error, and says how to answer any.
+func (s *server) explain(c echo.Context, err error) failure {
 	f, expected := failureOf(err)
 	if !expected {
 		s.Log.Error("a request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
 	}
+	return f
+}
+
+// fail is explain for an error that the reply is about. It also sets the headers that go with it.
+func (s *server) fail(c echo.Context, err error) failure {
+	f := s.explain(c, err)
 	if f.retryAfter > 0 {
 		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(f.retryAfter))
 	}

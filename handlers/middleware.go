@@ -56,7 +56,7 @@ func (s *server) accessLog(next echo.HandlerFunc) echo.HandlerFunc {
 // checkRequest sets the security headers, and refuses large bodies and posts from other sites.
 func (s *server) checkRequest() echo.MiddlewareFunc {
 	origins := http.NewCrossOriginProtection()
-	policy, nosniff, sameOrigin := []string{contentPolicy(s.PrivateShop)}, []string{"nosniff"}, []string{"same-origin"}
+	policy, nosniff, sameOrigin := []string{s.contentPolicy(s.PrivateShop)}, []string{"nosniff"}, []string{"same-origin"}
 
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
@@ -80,9 +80,14 @@ func (s *server) checkRequest() echo.MiddlewareFunc {
 	}
 }
 
-// contentPolicy lets a page load only the shop's own files. Only the lab's private shops may be framed.
-func contentPolicy(framed bool) string {
-	const policy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors "
+// contentPolicy lets a page load only the shop's own files. A form may also lead to the payment provider,
+// since browsers apply form-action to its redirect too. Only the lab's private shops may be framed.
+func (s *server) contentPolicy(framed bool) string {
+	targets := "'self'"
+	if provider := s.Cashier.Provider; provider != nil && provider.PageOrigin != "" {
+		targets += " " + provider.PageOrigin
+	}
+	policy := "default-src 'self'; object-src 'none'; base-uri 'none'; form-action " + targets + "; frame-ancestors "
 	if framed {
 		return policy + "'self'"
 	}

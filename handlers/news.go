@@ -7,33 +7,33 @@ import (
 
 // showNews redirects to an order. The news travels in a cookie, so the URL stays the order's own.
 func (v *visit) showNews(news views.News) error {
-	v.setCookie(newsCookie, v.signer.Seal("news", string(news.Kind), news.Order.Number()))
+	v.setCookie(newsCookie, v.signer.Seal("news", string(news.Kind), news.Order.Number(), news.PayFailure))
 	v.renewCookie() // it is a guest's only way back to the order
 	return v.redirect(views.OrderPath(news.Order))
 }
 
 // takeNews returns what showNews left, once.
 func (v *visit) takeNews() views.News {
-	fields, ok := v.signer.Open("news", v.cookie(newsCookie), 2)
+	fields, ok := v.signer.Open("news", v.cookie(newsCookie), 3)
 	if !ok {
 		return views.News{}
 	}
 	v.setCookie(newsCookie, "")
 	order, _ := models.ParseNumber(fields[1])
-	return views.News{Kind: views.NewsKind(fields[0]), Order: order}
+	return views.News{Kind: views.NewsKind(fields[0]), Order: order, PayFailure: fields[2]}
 }
 
 // unseenOrder returns, once, a recent order from the cart that this browser has not been shown. After
 // a lost reply it explains why the cart is empty. The textbook schemes have no such help.
-func (v *visit) unseenOrder() (models.OrderID, error) {
+func (v *visit) unseenOrder() (models.Order, error) {
 	if !v.Checkout.Scheme.CartID || !v.see(v.cart.LastOrder) {
-		return 0, nil
+		return models.Order{}, nil
 	}
 	order, err := v.Store.Order(v.ctx, v.cart.LastOrder)
 	if err != nil || !order.Standing() || v.Clock.Now().Sub(order.PlacedAt.UTC()) > models.LookAlikeWindow {
-		return 0, err
+		return models.Order{}, err
 	}
-	return order.ID, nil
+	return order, nil
 }
 
 // see notes that the browser is being shown the cart's last order, and reports whether that is new to it.

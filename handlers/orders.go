@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -32,7 +33,11 @@ func showOrders(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, views.Orders(v.view, page, catalogue))
+	payments, err := v.paymentsOf(page.Orders...)
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, views.Orders(v.view, page, catalogue, payments))
 }
 
 // showOrder is not behind page, because a failure just after an order's commit must not look like that order's failure.
@@ -59,6 +64,16 @@ func (v *visit) drawOrder(status int, page views.OrderDetails) (err error) {
 	}
 	if page.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
+	}
+	if page.Money, err = v.paymentOf(page.Order); err != nil {
+		return err
+	}
+	if page.Payment.ByCard() && page.Status == models.StatusCancelled {
+		history, err := v.Desk.History(v.ctx, page.Order)
+		if err != nil {
+			return err
+		}
+		page.Expired = slices.ContainsFunc(history, func(e models.OrderEvent) bool { return e.Action == models.ActionExpired })
 	}
 	if page.KeptGone, err = v.keptIsGone(page.Order); err != nil {
 		return err
@@ -96,8 +111,12 @@ func confirmCancelling(v *visit) error {
 	if err != nil {
 		return err
 	}
+	payment, err := v.paymentOf(order)
+	if err != nil {
+		return err
+	}
 	v.view.Here = views.OrderPath(order.ID) + "/cancel"
-	return v.render(http.StatusOK, views.Cancelling(v.view, order, catalogue))
+	return v.render(http.StatusOK, views.Cancelling(v.view, order, catalogue, payment))
 }
 
 func cancelOrder(v *visit) error {

@@ -26,6 +26,11 @@ func (s *server) routes(e *echo.Echo) {
 	get("/orders/:number", s.showOrder)
 	get("/orders/:number/cancel", s.page(confirmCancelling))
 	post("/orders/:number/cancel", s.page(cancelOrder))
+	post("/orders/:number/pay", s.page(payOrder))
+	get("/orders/:number/payment", s.page(showPayment))
+	get("/orders/:number/return/:attempt", s.page(returnFromProvider))
+	post(WebhookPath, s.takeNotice)
+	e.Any(TestProviderPath+"/*", s.serveTestProvider)
 
 	get("/signin", s.page(showSignIn))
 	post("/signin", s.page(signIn))
@@ -40,7 +45,7 @@ func (s *server) routes(e *echo.Echo) {
 	post("/desk/cases/:id", s.staff(resolveCase))
 	get("/desk/orders", s.staff(searchOrders))
 	get("/desk/orders/:number", s.staff(showDeskOrder))
-	post("/desk/orders/:number/ship", s.staff(advanceOrder(s.Orders.Ship)))
+	post("/desk/orders/:number/ship", s.staff(advanceOrder(s.Cashier.Ship)))
 	get("/desk/orders/:number/cancel", s.staff(confirmStep(models.ActionCancelled)))
 	post("/desk/orders/:number/cancel", s.staff(cancelAtDesk))
 	get("/desk/orders/:number/keep", s.staff(confirmStep(models.ActionNotReturned)))
@@ -60,6 +65,7 @@ func (s *server) routes(e *echo.Echo) {
 	get("/api/v1/orders", s.bearer(s.apiOrders))
 	get("/api/v1/orders/:number", s.bearer(s.apiOrder))
 	post("/api/v1/orders/:number/cancel", s.bearer(s.apiCancel))
+	post("/api/v1/orders/:number/pay", s.bearer(s.apiPay))
 	get("/api/v1/openapi.yaml", serveOpenAPI)
 
 	if s.Lab != nil {

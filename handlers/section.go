@@ -37,7 +37,7 @@ func (r Router) Any(path string, handle echo.HandlerFunc) { r.echo.Any(path, han
 
 // FramedVisit lets a handler of Any draw a page, which the shop's other pages may show in a frame.
 func (r Router) FramedVisit(c echo.Context) Visit {
-	c.Response().Header().Set(echo.HeaderContentSecurityPolicy, contentPolicy(true))
+	c.Response().Header().Set(echo.HeaderContentSecurityPolicy, r.server.contentPolicy(true))
 	return r.server.newVisit(c).export()
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/labstack/echo/v4"
 
+	"oneorder/internal/cashier"
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
 	"oneorder/internal/orders"
@@ -27,8 +28,12 @@ type Shop struct {
 	Desk     *desk.Desk
 	Accounts *accounts.Accounts
 	Checkout *checkout.Checkout
+	Cashier  *cashier.Cashier
 	Clock    clock.Clock
 	Log      *slog.Logger
+	// PublicURL is the shop's address for the payment provider. TestProvider is nil, or the built-in one's pages.
+	PublicURL    string
+	TestProvider http.Handler
 	// LocalDemo says that the shop is set up as a demonstration for this machine alone.
 	LocalDemo bool
 	// Lab is nil if it is off. Unless PublicLab is set, it answers only a local demo's direct requests.

@@ -49,7 +49,7 @@ func (s *server) newVisit(c echo.Context) *visit {
 	v := &visit{server: s, c: c, ctx: c.Request().Context()}
 	c.Set(visitKey, v)
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-	v.view = views.Page{Locale: v.locale(), Base: s.Base, Here: "/", Scheme: s.Checkout.Scheme, Lab: s.servesLab(c.Request())}
+	v.view = views.Page{Locale: v.locale(), Base: s.Base, Here: "/", Scheme: s.Checkout.Scheme, Lab: s.servesLab(c.Request()), Cards: s.cards(c.Request())}
 	v.view.Answer = c.Request().Header.Get("Sec-Fetch-Site") != "none" || c.Request().Method == http.MethodPost
 	if c.Request().Method != http.MethodPost && len(c.Request().RequestURI) <= maxURL {
 		v.view.Here = c.Request().URL.RequestURI()
@@ -130,12 +130,15 @@ func localPath(path, otherwise string) string {
 	return otherwise
 }
 
-// redirect never answers 307, which would repeat the POST. htmx would follow a 303 and swap the
+// redirect sends the browser to a path of this shop.
+func (v *visit) redirect(path string) error { return v.redirectTo(v.Base + path) }
+
+// redirectTo never answers 307, which would repeat the POST. htmx would follow a 303 and swap the
 // page in; HX-Redirect navigates, and leaves the button grey until the next page shows.
-func (v *visit) redirect(path string) error {
+func (v *visit) redirectTo(address string) error {
 	if v.htmx() {
-		v.c.Response().Header().Set("HX-Redirect", v.Base+path)
+		v.c.Response().Header().Set("HX-Redirect", address)
 		return v.c.NoContent(http.StatusOK)
 	}
-	return v.c.Redirect(http.StatusSeeOther, v.Base+path)
+	return v.c.Redirect(http.StatusSeeOther, address)
 }

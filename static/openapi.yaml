@@ -153,7 +153,7 @@ paths:
       - $ref: "#/components/parameters/Number"
     post:
       operationId: cancelOrder
-      summary: Cancel an order that has not shipped; safe to repeat
+      summary: Cancel an order that has not shipped, and refund it if it was paid; safe to repeat
       responses:
         "200": { $ref: "#/components/responses/Order" }
         "401": { $ref: "#/components/responses/Unauthorized" }
@@ -164,6 +164,32 @@ paths:
         "414": { $ref: "#/components/responses/URLTooLong" }
         "429": { $ref: "#/components/responses/RateLimited" }
         "503": { $ref: "#/components/responses/Unavailable" }
+  /orders/{number}/pay:
+    parameters:
+      - $ref: "#/components/parameters/Number"
+    post:
+      operationId: payOrder
+      summary: Get the payment page of a card order; safe to repeat, and needs no key
+      responses:
+        "200":
+          description: Open this in the customer's browser. An order has one such page at a time, however often it is asked for.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [url]
+                properties:
+                  url: { type: string }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/CrossOrigin" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/NotPayable" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "414": { $ref: "#/components/responses/URLTooLong" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "502": { $ref: "#/components/responses/ProviderRefused" }
+        "503": { $ref: "#/components/responses/ProviderDown" }
 components:
   securitySchemes:
     bearer: { type: http, scheme: bearer }
@@ -242,6 +268,29 @@ components:
           schema:
             allOf: [{ $ref: "#/components/schemas/Problem" }]
             properties: { code: { type: string, enum: [shipped, not-allowed] } }
+    NotPayable:
+      description: There is nothing to pay now, or the shop cannot take it. Get the order to see how it stands.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [already-paid, confirming, cancelled, time-is-up, on-delivery, no-cards, other-provider] } }
+    ProviderRefused:
+      description: The payment provider turned the shop's request down. Nothing was charged, and the order stands.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [provider-refused] } }
+    ProviderDown:
+      description: The payment provider or the database did not answer. The order stands, and it is safe to resend.
+      headers:
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }]
+            properties: { code: { type: string, enum: [provider-down, unavailable] } }
     TooLarge:
       description: The body is over 64 KiB.
       content:
@@ -332,6 +381,11 @@ components:
         postcode: { type: string, maxLength: 20, nullable: true }
         note: { type: string, maxLength: 1000, nullable: true }
         expected_total_cents: { type: integer, format: int64, nullable: true, description: Any other total is refused. }
+        payment:
+          type: string
+          nullable: true
+          enum: [card, on-delivery, null]
+          description: Leave it out to pay on delivery. A card order that is not paid within 30 minutes is cancelled.
         repeat_of:
           type: string
           nullable: true
@@ -360,7 +414,7 @@ components:
     Order:
       type: object
       additionalProperties: false
-      required: [number, total_cents, placed_at, lines, name, phone, country, address, postcode, note, status, duplicate]
+      required: [number, total_cents, placed_at, lines, name, phone, country, address, postcode, note, status, payment, duplicate]
       properties:
         number: { $ref: "#/components/schemas/Number" }
         total_cents: { $ref: "#/components/schemas/Cents" }
@@ -373,6 +427,7 @@ components:
         postcode: { type: string }
         note: { type: string }
         status: { type: string, enum: [placed, shipped, cancelled, returned] }
+        payment: { type: string, enum: [on-delivery, unpaid, paid, refunding, refunded] }
         duplicate: { type: boolean, description: "The support desk cancelled it, or asked it back, as a duplicate." }
     Problem:
       type: object

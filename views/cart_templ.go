@@ -19,8 +19,8 @@ import (
 type CartForm struct {
 	Lines       models.Lines
 	Catalogue   *models.Catalogue
-	WentThrough models.OrderID // an order from this cart that the browser has not been shown
-	Dropped     bool           // a product that is gone has left the cart
+	WentThrough models.Order // an order from this cart that the browser has not been shown
+	Dropped     bool         // a product that is gone has left the cart
 	Refused     []TypedQuantity
 }
 

@@ -41,6 +41,8 @@ func (l *Locale) Problem(p input.Problem, country string) string {
 	switch {
 	case key == "problem.phone-malformed":
 		return l.T(key, input.PhoneExample(country))
+	case p.Cause == input.TooSmall, p.Cause == input.TooLarge:
+		return l.T(key, l.Money(int64(p.Limit)))
 	case p.Limit > 0 && strings.Contains(l.T(key), "%"):
 		return l.T(key, p.Limit)
 	}

@@ -97,6 +97,9 @@ func namesALanguage(tag language.Tag) bool {
 	return confidence == language.Exact && base.String() != "mul"
 }
 
+// Language is the tag without its region.
+func (l *Locale) Language() string { return l.Tag[:2] }
+
 // Missing starts what T returns for a key that has no message. The tests look for it on every page.
 const Missing = "⟦missing "
 

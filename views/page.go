@@ -23,6 +23,7 @@ type Page struct {
 	Here      string // where a GET shows this page again, without Base
 	Scheme    *checkout.Scheme
 	Lab       bool // this request may use the lab
+	Cards     Cards
 	CartUnits int
 	Email     string // of the account that is signed in
 	Staff     bool
@@ -73,6 +74,8 @@ const (
 type News struct {
 	Kind  NewsKind
 	Order models.OrderID
+	// PayFailure is the code of the error that kept the shopper from the payment page.
+	PayFailure string
 }
 
 // AtDesk reports whether a path, with or without a query, is one of the desk's.

@@ -12,11 +12,14 @@ import (
 
 	"oneorder/handlers"
 	"oneorder/internal/cache"
+	"oneorder/internal/cashier"
 	"oneorder/internal/checkout"
 	"oneorder/internal/orders"
+	"oneorder/internal/stripe/testprovider"
 	"oneorder/models"
 	"oneorder/models/accounts"
 	"oneorder/models/desk"
+	"oneorder/models/payments"
 )
 
 // Settings describes a shop. The first group is required.
@@ -25,6 +28,7 @@ type Settings struct {
 	Redis    *cache.Server
 	Scheme   *checkout.Scheme
 
+	Cards     Cards
 	RateLimit float64
 	Proxies   []*net.IPNet
 	Metrics   *Metrics
@@ -35,7 +39,7 @@ type Settings struct {
 	// The rest is how the lab and the tests watch and break a shop from outside.
 	Base        string
 	PrivateShop bool
-	ManualCheck bool          // the desk checks orders only when Desk.Check is called
+	ManualCheck bool          // nothing runs by itself: the caller calls Desk.Check and Cashier.Work
 	Cache       cache.Options // its prefix defaults to the database's
 	WrapStore   func(checkout.Store) checkout.Store
 	Observe     func(context.Context, checkout.Report)
@@ -49,14 +53,16 @@ type Shop struct {
 	Orders   orders.Orders
 	Desk     *desk.Desk
 	Accounts *accounts.Accounts
+	Cashier  *cashier.Cashier
 
-	settings Settings
-	redis    *cache.Client
-	stop     context.CancelFunc
-	checker  sync.WaitGroup
+	settings     Settings
+	redis        *cache.Client
+	stop         context.CancelFunc
+	background   sync.WaitGroup
+	testProvider *testprovider.Provider // nil unless it is the built-in one that takes the payments
 }
 
-// Open builds a shop and starts its desk's checker.
+// Open builds a shop and starts its work in the background.
 func Open(ctx context.Context, settings Settings) (*Shop, error) {
 	log, clock := settings.Database.Log, settings.Database.Clock
 	if settings.Metrics != nil {
@@ -75,8 +81,14 @@ func Open(ctx context.Context, settings Settings) (*Shop, error) {
 	}
 	s := &Shop{
 		Store: store, Orders: orders.Orders{Store: store}, Desk: desk.New(store), Accounts: accounts.New(store),
-		settings: settings, redis: settings.Redis.Client(settings.Cache),
+		settings: settings,
 	}
+	s.Cashier = &cashier.Cashier{Payments: payments.New(store), Orders: s.Orders, Clock: clock}
+	providerPages, err := s.openProvider()
+	if err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	s.redis = settings.Redis.Client(settings.Cache)
 	if settings.Metrics != nil {
 		settings.Metrics.watch(s.redis)
 	}
@@ -87,13 +99,15 @@ func Open(ctx context.Context, settings Settings) (*Shop, error) {
 	}
 	s.Handler = handlers.New(handlers.Shop{
 		Store: store, Orders: s.Orders, Desk: s.Desk, Accounts: s.Accounts, Checkout: till, Clock: clock, Log: log,
+		Cashier: s.Cashier, PublicURL: settings.Cards.PublicURL, TestProvider: providerPages,
 		LocalDemo: settings.LocalDemo, Lab: settings.Lab.pages(), PublicLab: settings.PublicLab,
 		Base: settings.Base, PrivateShop: settings.PrivateShop, RateLimit: settings.RateLimit, Proxies: settings.Proxies,
 	})
 
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	if !settings.ManualCheck {
-		s.checker.Go(func() { s.upkeep(ctx) })
+		s.background.Go(func() { s.upkeep(ctx) })
+		s.background.Go(func() { s.settlePayments(ctx) })
 	}
 	return s, nil
 }
@@ -123,8 +137,12 @@ func (s *Shop) upkeep(ctx context.Context) {
 // Close must come after the last request has been answered.
 func (s *Shop) Close() error {
 	s.stop()
-	s.checker.Wait()
-	return errors.Join(s.redis.Close(), s.Desk.Close(), s.Store.Close())
+	s.background.Wait()
+	err := errors.Join(s.redis.Close(), s.Desk.Close(), s.Store.Close())
+	if s.testProvider != nil {
+		err = errors.Join(err, s.testProvider.Close())
+	}
+	return err
 }
 
 // observe passes the end of each submission to the log, the desk's overview and the metrics.

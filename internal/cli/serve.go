@@ -23,6 +23,8 @@ type Serve struct {
 	MetricsAddr    string   `placeholder:"ADDR" help:"Address for Prometheus metrics."`
 	RateLimit      float64  `default:"500" help:"Requests a second for each client address; 0 for no limit."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Addresses or ranges of the proxies whose X-Forwarded-For and X-Forwarded-Proto are believed."`
+
+	CardFlags
 }
 
 // Run serves until ctx ends.
@@ -46,6 +48,7 @@ func (s *Serve) Run(ctx context.Context, flags *DataFlags) (err error) {
 		settings.Metrics = app.NewMetrics()
 	}
 	settings.LocalDemo, settings.PublicLab = s.localDemo(listener, flags), s.Lab != nil && *s.Lab
+	settings.Cards.BuiltIn = settings.LocalDemo && settings.Cards.Stripe.Key == ""
 	if settings.LocalDemo || settings.PublicLab {
 		settings.Lab = app.NewLab(settings.Redis, nil)
 		context.AfterFunc(ctx, settings.Lab.PrivateShops.CloseAll) // a request that a tester holds must not hold up the stop
@@ -62,6 +65,9 @@ func (s *Serve) Run(ctx context.Context, flags *DataFlags) (err error) {
 	}
 
 	fmt.Printf("OneOrder is at http://%s\n  database  %s\n  Redis     %s\n  scheme    %s\n", listener.Addr(), shop.Store.DB, settings.Redis, s.Scheme)
+	if provider := shop.Cashier.Provider; provider != nil {
+		fmt.Printf("  cards     %s\n", describeCards(provider.Account))
+	}
 	if settings.Lab != nil {
 		fmt.Printf("  lab       http://%s/lab\n", listener.Addr())
 	}
@@ -100,6 +106,9 @@ func (s *Serve) settings(flags *DataFlags) (settings app.Settings, err error) {
 			return settings, fmt.Errorf("--trusted-proxies: %q is not an address like 10.0.0.5 or a range like 10.0.0.0/24", proxy)
 		}
 		settings.Proxies = append(settings.Proxies, network)
+	}
+	if settings.Cards, err = s.cards(); err != nil {
+		return settings, err
 	}
 	settings.Redis, err = flags.redis()
 	return settings, err

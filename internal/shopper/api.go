@@ -21,6 +21,7 @@ type Order struct {
 	Lines []Line `json:"lines"`
 	Details
 	RepeatOf string `json:"repeat_of,omitempty"`
+	Payment  string `json:"payment,omitempty"`
 }
 
 // Line is one line of an order.
@@ -36,6 +37,7 @@ type Reply struct {
 	Body   string      `json:"-"`
 
 	Token, Number, Code, Detail, Order string
+	Payment, URL                       string
 	Lines                              []Line
 }
 
@@ -56,6 +58,11 @@ func (a *App) Place(ctx context.Context, key string, order Order) (Reply, error)
 		return Reply{}, err
 	}
 	return a.Call(ctx, http.MethodPost, "/orders", key, body)
+}
+
+// Pay asks for a card order's payment page.
+func (a *App) Pay(ctx context.Context, number string) (Reply, error) {
+	return a.Call(ctx, http.MethodPost, "/orders/"+number+"/pay", "", nil)
 }
 
 // Call sends any request to a path under /api/v1.
