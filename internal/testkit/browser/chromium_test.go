@@ -27,8 +27,15 @@ import (
 // chromium is the one browser process that all of Chromium's tabs share.
 var chromium context.Context
 
+// Each tab's profile gets a window, for which Chromium would start two more processes: one draws the address
+// bar's suggestions, and one is a spare. No page uses them, and they cost almost as much as a short test.
+// The list replaces chromedp's own, which is its first two names.
+const disabledFeatures = "Translate,BlinkGenPropertyTrees," +
+	"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
+
 func startChromium() (stop func(), err error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-features", disabledFeatures),
 		chromedp.Flag("allow-pre-commit-input", true)) // Chromium would drop taps until a page is painted, and so hide faults.
 	if os.Geteuid() == 0 { // Chromium does not start as root otherwise.
 		options = append(options, chromedp.NoSandbox)
