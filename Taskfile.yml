@@ -3,6 +3,9 @@ version: "3"
 vars:
   HTMX: 4.0.2
   AXE: 4.14.1
+  # The packages that test:builds runs.
+  BOTH_BUILDS: ./once/... ./handlers ./models/... ./internal/lab/inprocess
+  RACE_ONLY: ./internal/batch ./internal/cache ./internal/lab/privateshop ./internal/lab/throwaway
   VERSION:
     sh: git describe --tags --always --dirty 2>/dev/null || echo dev
 
@@ -49,10 +52,14 @@ tasks:
   test:builds:
     desc: Run the tests that matter most under the race detector, and without cgo. Flags go after --
     cmds:
-      - >-
-        go test -race {{.CLI_ARGS}} ./once/... ./handlers ./models/... ./internal/batch ./internal/cache
-        ./internal/lab/inprocess ./internal/lab/privateshop ./internal/lab/throwaway
-      - CGO_ENABLED=0 go test {{.CLI_ARGS}} ./once/... ./handlers ./models/... ./internal/lab/inprocess
+      - go test -race {{.CLI_ARGS}} {{.BOTH_BUILDS}} {{.RACE_ONLY}}
+      - CGO_ENABLED=0 go test {{.CLI_ARGS}} {{.BOTH_BUILDS}}
+
+  compile:builds:
+    # Without a description, the task is not listed. "go list -export" fills the build cache and links nothing.
+    cmds:
+      - go list -export -test -race {{.BOTH_BUILDS}} {{.RACE_ONLY}} >/dev/null
+      - CGO_ENABLED=0 go list -export -test {{.BOTH_BUILDS}} >/dev/null
 
   lint:
     desc: Run golangci-lint and go vet, and check that generated files are current
