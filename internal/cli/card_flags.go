@@ -38,7 +38,7 @@ func (c CardFlags) cards() (app.Cards, error) {
 		return app.Cards{}, nil
 	case missing != nil:
 		problem = "--stripe-key needs " + strings.Join(missing, " and ") + "; see docs/payment.md"
-	case api == "" && !strings.HasPrefix(key, "sk_") && !strings.HasPrefix(key, "rk_"):
+	case strings.HasPrefix(key, "pk_"), api == "" && !strings.HasPrefix(key, "sk_") && !strings.HasPrefix(key, "rk_"):
 		problem = "--stripe-key must be a secret key, which starts with sk_ or rk_"
 	case !strings.EqualFold(stripe.Origin(public), public):
 		problem = "--public-url must be like https://shop.example.com, with no path"

@@ -83,9 +83,10 @@ const PaidMark = "paid"
 
 // CreateSession asks for an attempt's payment page, under an idempotency key. It sends no expires_at:
 // Stripe wants that at least 30 minutes ahead, and a repeat must have the very same parameters.
+// It names no payment methods either, because the versions of the API differ in how that is done.
 func (c *Client) CreateSession(ctx context.Context, key string, a payments.Attempt) (payments.Session, error) {
 	params := &stripego.CheckoutSessionCreateParams{
-		Mode: new("payment"), PaymentMethodTypes: []*string{new("card")}, ClientReferenceID: &a.ID, Locale: &a.Locale,
+		Mode: new("payment"), ClientReferenceID: &a.ID, Locale: &a.Locale,
 		SuccessURL: new(a.ReturnURL + "?" + PaidMark + "=1"), CancelURL: &a.ReturnURL,
 		LineItems: []*stripego.CheckoutSessionCreateLineItemParams{{
 			Quantity: new(int64(1)),

@@ -10,8 +10,8 @@ import (
 	"gorm.io/gorm"
 )
 
-// Bulk is one statement over many rows. It serves the writer's batches and the match index, which
-// handle every order, and where a statement for each row would cost more than all the rest.
+// Bulk is one statement over many rows. It serves the batches of orders and of payments, and the match
+// index, where a statement for each row would cost more than all the rest.
 //
 // The SQL reads the rows from a table named "given":
 //

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"sync/atomic"
+	"testing"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -82,6 +83,9 @@ type Gate struct{ *faults.Gate }
 
 // NewGate returns a closed gate, which opens at the latest when the test ends.
 func (f *Faults) NewGate() *Gate { return &Gate{faults.NewGate(f.test)} }
+
+// NewGate is for a test whose shop is a process of its own.
+func NewGate(t testing.TB) *Gate { return &Gate{faults.NewGate(t.Context())} }
 
 // Wait returns when a request stands at the gate.
 func (g *Gate) Wait() {
