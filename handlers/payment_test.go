@@ -155,6 +155,22 @@ func TestAnAppPaysInAnyBrowser(t *testing.T) {
 	assert.Equal(t, "invalid", api.place("new", order).Code)
 }
 
+func TestAPayerInAnotherBrowserSeesTheConfirmationCome(t *testing.T) {
+	s := cardShop(t)
+	order, other := s.CardOrder("mug"), s.Browser()
+	s.Provider.OnCall.Set(shoptest.Down)
+	page := s.Provider.Press(other, order.Session, "pay")
+	require.Equal(t, "confirming", shoptest.StageOf(page))
+	follow := page.Find("[data-follow]").AttrOr("data-follow", "")
+	assert.Contains(t, page.Find("noscript").Text(), "5; url="+follow)
+	assert.Equal(t, 1, page.Find("script[src*=payment]").Length())
+
+	s.Provider.OnCall.Clear()
+	page = other.Get(follow)
+	assert.Equal(t, "paid", shoptest.StageOf(page))
+	assert.Zero(t, page.Find("script[src*=payment]").Length())
+}
+
 func TestAPaymentPageOnAnotherDomainIsReachedThroughAPageInBetween(t *testing.T) {
 	s := cardShop(t)
 	s.Provider.OnCall.Set(shoptest.RewriteReply(s.Provider.URL, "https://pay.example.com"))

@@ -69,13 +69,27 @@ func (s stage) tone() tone {
 	return plain
 }
 
+// passing reports whether the stage waits only for the provider, and so usually ends within seconds.
+func (s stage) passing() bool {
+	return slices.Contains([]stage{stageConfirming, stageTimeIsUp, stageClosing, stageRefunding}, s)
+}
+
+// frameAlone is PaymentOnly's. Each look at that page may ask the provider, so it follows only a passing stage.
+func (m Payment) frameAlone(p Page) Frame {
+	frame := Frame{Name: "payment", Title: p.T("orders.one", m.Order.Number())}
+	if m.stage().passing() {
+		frame.Refresh, frame.Scripts = m.refresh(), []string{"payment.js"}
+	}
+	return frame
+}
+
 // refresh is after how many seconds a page without JavaScript reloads itself; zero for never.
 func (m Payment) refresh() int {
 	if m.Books == nil {
 		return 0
 	}
 	switch extra, _ := m.extra(); {
-	case slices.Contains([]stage{stageConfirming, stageTimeIsUp, stageClosing, stageRefunding}, m.stage()):
+	case m.stage().passing():
 		return 5
 	case m.stage() == stageUnpaid, extra == stageRefunding:
 		return 60
