@@ -9,7 +9,8 @@ import (
 )
 
 // Each function here asks the provider one thing, and books the answer. It returns the books as they
-// then are, also with an error.
+// then are, also with an error. A payment that the provider does not know gives ErrOtherProvider, for
+// the shop's key is then that of another account.
 
 // askAbout learns where an attempt stands. Until its session is known, that means repeating the first call.
 func (c *Cashier) askAbout(ctx context.Context, books *payments.Books, a payments.Attempt) (*payments.Books, error) {
@@ -21,7 +22,7 @@ func (c *Cashier) askAbout(ctx context.Context, books *payments.Books, a payment
 		return books, nil
 	}
 	session, err := c.Provider.Session(ctx, a.SessionID)
-	if errors.Is(err, stripe.ErrMissing) { // the key is now that of another account
+	if errors.Is(err, stripe.ErrMissing) {
 		return books, ErrOtherProvider
 	} else if err != nil {
 		return books, err
@@ -43,8 +44,11 @@ func (c *Cashier) createSession(ctx context.Context, books *payments.Books, a pa
 	return c.Payments.Take(books, payments.BookSession(session))
 }
 
-// closePage makes sure that an open attempt cannot be paid any more, or finds that it has been.
+// closePage makes sure that an attempt cannot be paid any more, or finds that it has been.
 func (c *Cashier) closePage(ctx context.Context, books *payments.Books, a payments.Attempt) (*payments.Books, error) {
+	if !c.serves(a) {
+		return books, ErrOtherProvider
+	}
 	session, err := c.Provider.ExpireSession(ctx, a.SessionID)
 	if _, refused := errors.AsType[stripe.RefusalError](err); refused { // it is not open
 		return c.askAbout(ctx, books, a)
@@ -55,8 +59,13 @@ func (c *Cashier) closePage(ctx context.Context, books *payments.Books, a paymen
 }
 
 func (c *Cashier) readRefunds(ctx context.Context, books *payments.Books, charge payments.Attempt) (*payments.Books, error) {
+	if !c.serves(charge) {
+		return books, ErrOtherProvider
+	}
 	outcomes, err := c.Provider.Refunds(ctx, charge.Charge.ID)
-	if err != nil {
+	if errors.Is(err, stripe.ErrMissing) {
+		return books, ErrOtherProvider
+	} else if err != nil {
 		return books, err
 	}
 	return c.Payments.Take(books, payments.BookRefunds(charge, outcomes...))
@@ -66,9 +75,18 @@ func (c *Cashier) readRefunds(ctx context.Context, books *payments.Books, charge
 // that the provider has forgotten its key.
 func (c *Cashier) sendRefund(ctx context.Context, books *payments.Books, charge payments.Attempt) (*payments.Books, error) {
 	books, err := c.readRefunds(ctx, books, charge)
-	refund := books.Unsent(charge)
-	if err != nil || refund == nil {
+	if err != nil || books.Unsent(charge) == nil {
 		return books, err
+	}
+	// While a slow provider was listing them, an agent may have given the money back in another way.
+	fresh, err := c.Payments.Books(ctx, books.Order)
+	if err != nil {
+		return books, err
+	}
+	books = fresh
+	refund := books.Unsent(charge)
+	if refund == nil {
+		return books, nil
 	}
 	outcome, err := c.Provider.Refund(ctx, refund.ID, charge.Charge.ID)
 	refusal, refused := errors.AsType[stripe.RefusalError](err)

@@ -34,7 +34,8 @@ var ErrOtherProvider = errors.New("the payment belongs to another provider or mo
 const (
 	// requestTimeout is how long a person waits for the provider. It is well inside the checkout's own limit.
 	requestTimeout = 5 * time.Second
-	busyPause      = 100 * time.Millisecond
+	// busyPause doubles each time, so that those who wait do not keep the shop over the provider's rate limit.
+	busyPause = 100 * time.Millisecond
 	// newAttempts is how many attempts may end during one press of Pay. Then the provider is not well.
 	newAttempts = 2
 )
@@ -53,11 +54,12 @@ func (c *Cashier) Pay(ctx context.Context, id models.OrderID, page payments.Page
 	ctx, cancel := forRequest(ctx)
 	defer cancel()
 	page.Account = c.Provider.Account
-	for ended := 0; ended <= newAttempts && ctx.Err() == nil; {
+	for ended, pause := 0, busyPause; ended <= newAttempts && ctx.Err() == nil; {
 		address, err := c.tryToPay(ctx, id, page)
 		switch {
 		case errors.Is(err, stripe.ErrBusy): // most likely another press is making the page just now
-			c.Clock.Sleep(ctx, busyPause)
+			c.Clock.Sleep(ctx, pause)
+			pause *= 2
 		case err == nil && address == "":
 			ended++
 		default:

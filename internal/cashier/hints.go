@@ -39,7 +39,7 @@ func (c *Cashier) Notice(ctx context.Context, body []byte, signature string) err
 	case notice.ChargeID != "":
 		err = c.refundsChanged(ctx, notice.ChargeID)
 	}
-	if errors.Is(err, stripe.ErrMissing) || errors.Is(err, models.ErrNotFound) { // it is about nothing of this shop's
+	if errors.Is(err, stripe.ErrMissing) || errors.Is(err, ErrOtherProvider) || errors.Is(err, models.ErrNotFound) { // it is about nothing of this shop's
 		return nil
 	}
 	return err
@@ -67,7 +67,7 @@ func (c *Cashier) refundsChanged(ctx context.Context, chargeID string) error {
 		return err
 	}
 	for _, charge := range books.Charges() {
-		if charge.Charge.ID == chargeID && c.serves(charge) {
+		if charge.Charge.ID == chargeID {
 			_, err = c.readRefunds(ctx, books, charge)
 		}
 	}

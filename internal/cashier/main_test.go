@@ -20,6 +20,7 @@ const (
 	createSession = "POST /v1/checkout/sessions"
 	readSession   = "GET /v1/checkout/sessions/"
 	createRefund  = "POST /v1/refunds"
+	listRefunds   = "GET /v1/refunds"
 
 	soon = 15 * time.Second // whatever is open is looked at within this time
 )

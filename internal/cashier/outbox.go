@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"oneorder/internal/stripe"
 	"oneorder/models/payments"
 )
 
@@ -37,7 +38,7 @@ func (c *Cashier) Work(ctx context.Context) (failure error) {
 		for _, books := range due {
 			workers.Go(func() error {
 				err := c.lookAt(ctx, books)
-				if err != nil && failed.Add(1) == Workers { // the provider is not well, and more calls would not help it
+				if errors.Is(err, stripe.ErrNoAnswer) && failed.Add(1) == Workers { // the provider is not well, and more calls would not help it
 					giveUp()
 				}
 				return err
@@ -48,26 +49,24 @@ func (c *Cashier) Work(ctx context.Context) (failure error) {
 	return failure
 }
 
-// lookAt takes an order as far as it can go: its open attempt, then its refunds, then its deadline.
+// lookAt takes an order as far as it can go: its attempts, then its refunds, then its deadline.
 func (c *Cashier) lookAt(ctx context.Context, books *payments.Books) (failure error) {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
-	var err error
-	if open := books.OpenAttempt(); open != nil && c.serves(*open) {
-		if open.State == payments.AttemptOpen && books.Payable(c.Orders.Now()) != nil {
-			books, err = c.closePage(ctx, books, *open)
-		} else {
-			books, err = c.askAbout(ctx, books, *open)
+	note := func(after *payments.Books, err error) {
+		if books = after; !errors.Is(err, ErrOtherProvider) { // that goes on the list for a person
+			failure = cmp.Or(failure, err)
 		}
-		if !errors.Is(err, ErrOtherProvider) { // that goes on the list for a person
-			failure = err
+	}
+	for _, a := range books.Unsettled() {
+		if a.SessionID != "" && books.Payable(c.Orders.Now()) != nil {
+			note(c.closePage(ctx, books, a))
+		} else {
+			note(c.askAbout(ctx, books, a))
 		}
 	}
 	for _, charge := range books.Watched() {
-		if c.serves(charge) {
-			books, err = c.sendRefund(ctx, books, charge)
-			failure = cmp.Or(failure, err)
-		}
+		note(c.sendRefund(ctx, books, charge))
 	}
 	if books.Expired(c.Orders.Now()) {
 		failure = cmp.Or(failure, c.Orders.Expire(ctx, books.Order))

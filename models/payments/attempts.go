@@ -73,6 +73,10 @@ func (a Attempt) Exact() bool { return a.Charge.Cents == a.Cents && a.Charge.Cur
 
 func (a Attempt) isOpen() bool { return a.State == AttemptCreating || a.State == AttemptOpen }
 
+// inDoubt reports whether an agent has ended the attempt, and the provider has yet to agree. Its page may
+// still be open, or have been paid.
+func (a Attempt) inDoubt() bool { return a.Reason == ByHand && a.SessionID != "" }
+
 func (a *Attempt) end(reason Reason) {
 	a.State, a.Reason, a.URL, a.Confirming = AttemptEnded, reason, "", false
 }
@@ -174,11 +178,10 @@ func BookSession(s Session) Step {
 			a.Charge, a.ChargedAt = s.Charge, now
 			b.record(models.ActionPaid, models.ByProvider, now)
 			hurry(b, now)
-		case a.State == AttemptEnded:
-		case s.State == Expired:
+		case s.State == Expired && (a.isOpen() || a.inDoubt()):
 			a.SessionID = s.ID
 			a.end(SessionExpired)
-		default:
+		case a.isOpen():
 			a.State, a.SessionID, a.URL, a.Confirming = AttemptOpen, s.ID, s.URL, s.State == Processing
 		}
 	}

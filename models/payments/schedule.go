@@ -16,8 +16,10 @@ const atOnce models.Time = 1
 
 const (
 	shortestWait = 5 * time.Second
-	// A bank may send a refund back for up to 30 days.
-	refundCanFailFor = 30 * 24 * time.Hour
+	// longestWait keeps one look that fails from hiding anything for long.
+	longestWait = 24 * time.Hour
+	// watchFor is how long the shop asks about what seems to be over. A bank may send a refund back for up to 30 days.
+	watchFor = 30 * 24 * time.Hour
 )
 
 // nextLook is zero if nothing more can happen by itself.
@@ -28,15 +30,17 @@ func (b *Books) nextLook(now models.Time) models.Time {
 	} else if b.Expired(now) {
 		looks = append(looks, now.Add(shortestWait))
 	}
-	if open := b.OpenAttempt(); open != nil {
-		looks = append(looks, backOff(open.CreatedAt, now))
+	for _, a := range b.Attempts {
+		if a.isOpen() || a.inDoubt() && now.Sub(a.CreatedAt) < watchFor {
+			looks = append(looks, backOff(a.CreatedAt, now))
+		}
 	}
 	for _, r := range b.Refunds {
 		switch age := now.Sub(r.CreatedAt); {
 		case r.State == RefundSending, r.State == RefundPending:
 			looks = append(looks, backOff(r.CreatedAt, now))
-		case r.State == RefundSucceeded && age < refundCanFailFor:
-			looks = append(looks, now.Add(max(2*shortestWait, age)))
+		case r.State == RefundSucceeded && age < watchFor:
+			looks = append(looks, now.Add(min(max(2*shortestWait, age), longestWait)))
 		}
 	}
 	if looks == nil {
@@ -47,7 +51,12 @@ func (b *Books) nextLook(now models.Time) models.Time {
 
 // backOff waits 5 seconds at first, 15 after six minutes, and an hour after a day.
 func backOff(since, now models.Time) models.Time {
-	return now.Add(max(shortestWait, now.Sub(since)/24))
+	return now.Add(min(max(shortestWait, now.Sub(since)/24), longestWait))
+}
+
+// Unsettled returns the attempts of which the provider has yet to say whether they were paid.
+func (b *Books) Unsettled() []Attempt {
+	return slices.DeleteFunc(slices.Clone(b.Attempts), func(a Attempt) bool { return !a.isOpen() && !a.inDoubt() })
 }
 
 // Watched returns the charges that have a refund which may still change.

@@ -64,7 +64,8 @@ func RetryRefund(by models.Actor, seen int) Step {
 }
 
 // SettleByHand records that an agent has seen to what the provider would not do: a refund that failed
-// or is overdue counts as given, and an overdue attempt as unpaid. seen is as in RetryRefund.
+// or is overdue counts as given, and an overdue attempt as unpaid. The cashier goes on asking about that
+// attempt, and refunds it if it was paid after all. seen is as in RetryRefund.
 func SettleByHand(by models.Actor, seen int) Step {
 	return func(b *Books, now models.Time) {
 		if len(b.Refunds) != seen {
