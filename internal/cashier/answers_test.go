@@ -11,6 +11,8 @@ import (
 
 	"oneorder/internal/app"
 	"oneorder/internal/cashier"
+	"oneorder/internal/stripe"
+	"oneorder/internal/stripe/testprovider"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
 	"oneorder/models/payments"
@@ -266,4 +268,29 @@ func TestUnderAnotherModeOrNoProviderPaymentsAreLeftAlone(t *testing.T) {
 			assert.Contains(t, paid.At(later.URL).Get(paid.Path()).Words(".payment"), "Test money")
 		})
 	}
+}
+
+func TestUnderAnotherAccountPaymentsAreLeftAlone(t *testing.T) {
+	s := shoptest.Embedded().StartWithCards(t)
+	s.PaidOrder("mug")
+	s.CardOrder("lamp")
+	s.Check()
+	s.Provider.OnCall.Set(shoptest.Refuse(http.StatusNotFound, "resource_missing"))
+	s.SettleAfter(time.Hour)
+	assert.ErrorIs(t, s.Cashier.Ship(t.Context(), 1, "agent"), cashier.ErrOtherProvider)
+	assert.Equal(t, []string{"placed", "placed"}, s.Statuses())
+	assert.Equal(t, []string{"unanswered"}, troubles(s))
+}
+
+func TestAPersonWaitsForTheProviderForFiveSecondsAtMost(t *testing.T) {
+	s := shoptest.Embedded().StartWithCards(t)
+	s.CardOrder("mug")
+	var deadline time.Time
+	till := *s.Cashier
+	till.Provider = stripe.New(stripe.Options{Key: shoptest.StripeKey, URL: s.Provider.URL, Transport: testprovider.InProcess{
+		Handler: http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { deadline, _ = r.Context().Deadline() }),
+	}})
+	_, err := till.Pay(t.Context(), 1, payments.Page{})
+	require.ErrorIs(t, err, stripe.ErrNoAnswer)
+	assert.WithinRange(t, deadline, time.Now().Add(-time.Minute), time.Now().Add(5*time.Second))
 }

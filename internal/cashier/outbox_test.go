@@ -130,3 +130,14 @@ func TestAPressOfPayCallsABusyProviderLessAndLessOften(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []time.Duration{100 * time.Millisecond, 200 * time.Millisecond, 400 * time.Millisecond}, slept.asked)
 }
+
+func TestTheLoopStopsCallingAProviderThatIsDown(t *testing.T) {
+	s := shoptest.Embedded().StartWithCards(t)
+	for range 3 * cashier.Workers {
+		s.CardOrder("mug")
+	}
+	s.Provider.OnCall.Set(shoptest.Down)
+	s.Jump(soon)
+	require.Error(t, s.Cashier.Work(t.Context()))
+	assert.LessOrEqual(t, s.Provider.Calls(readSession), 2*cashier.Workers)
+}
