@@ -30,6 +30,8 @@ type Client struct {
 	Account payments.Account
 	// PageOrigin is where the provider's payment pages are expected to be.
 	PageOrigin string
+	// OnCall, if it is set before the first call, is told how each ended.
+	OnCall func(error)
 
 	api           *stripego.Client
 	webhookSecret string
@@ -171,6 +173,9 @@ func outcomeOf(r *stripego.Refund) payments.Outcome {
 }
 
 func call[T any](ctx context.Context, c *Client, send func() (T, error)) (result T, err error) {
+	if c.OnCall != nil {
+		defer func() { c.OnCall(err) }()
+	}
 	select {
 	case c.slots <- struct{}{}:
 		defer func() { <-c.slots }()

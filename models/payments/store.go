@@ -16,6 +16,9 @@ type Step func(b *Books, now models.Time)
 
 // Store is one shop's books. It is safe for concurrent use, also by several processes.
 type Store struct {
+	// OnBooked, if it is set before the first step, is called after each commit of steps.
+	OnBooked func(Booked)
+
 	shop    *models.Store
 	changes *batch.Queue[*change]
 }
@@ -89,6 +92,11 @@ func (s *Store) commit(changes []*change) {
 	})
 	for _, c := range changes {
 		c.err = err
+	}
+	if err == nil && s.OnBooked != nil {
+		for id, before := range rows.stored {
+			s.OnBooked(bookedBetween(before, rows.books[id]))
+		}
 	}
 }
 
