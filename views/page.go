@@ -13,6 +13,7 @@ import (
 
 	"oneorder/internal/checkout"
 	"oneorder/models"
+	"oneorder/models/payments"
 	"oneorder/static"
 )
 
@@ -27,6 +28,9 @@ type Page struct {
 	CartUnits int
 	Email     string // of the account that is signed in
 	Staff     bool
+	// These two are set at the desk: how many payments wait for a person, and the shop's present provider.
+	Troubles int64
+	Provider payments.Account
 	// OfferSamples is set for an empty desk in a local demo.
 	OfferSamples bool
 	// Answer marks a page that may have come under a finger: one that was not opened from the address bar.
