@@ -175,7 +175,17 @@ func (f CaseFile) Suggested() (ids []models.OrderID) {
 	case !same && !confirmed:
 		return nil
 	case ids == nil && !anyKept:
-		return []models.OrderID{f.Orders[0].ID}
+		return []models.OrderID{f.safestToKeep()}
 	}
 	return ids
+}
+
+// safestToKeep prefers a paid order, and then one that is paid on delivery: an unpaid one may yet expire.
+func (f CaseFile) safestToKeep() models.OrderID {
+	for _, payment := range []models.Payment{models.Paid, models.OnDelivery} {
+		if i := slices.IndexFunc(f.Orders, func(o Shown) bool { return o.Payment == payment }); i >= 0 {
+			return f.Orders[i].ID
+		}
+	}
+	return f.Orders[0].ID
 }

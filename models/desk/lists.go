@@ -21,13 +21,14 @@ const (
 )
 
 // ListOrders returns the page of a list that follows the given order, or the first page for zero.
-// ToShip is oldest first, so that nobody waits behind later orders. The others are newest first.
+// ToShip is oldest first, so that nobody waits behind later orders. It leaves out the card orders
+// that are not paid. The others are newest first.
 func (d *Desk) ListOrders(ctx context.Context, list List, last models.OrderID) (models.OrderPage, error) {
 	return db.Get(ctx, d.store.DB, "listing orders", func(q *gorm.DB) (page models.OrderPage, err error) {
 		q = models.Orders(q)
 		switch list { // each condition is that of a partial index
 		case ToShip:
-			q = q.Where("status = 'placed' AND id > ?", last).Order("id")
+			q = q.Where("status = 'placed' AND payment IN ('', 'paid') AND id > ?", last).Order("id")
 		case ToReturn:
 			q = q.Where("status = 'shipped' AND duplicate_of <> 0 AND id < ?", models.Below(last)).Order("id DESC")
 		default:

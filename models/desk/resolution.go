@@ -47,6 +47,17 @@ type Plan struct {
 	matches []Match
 }
 
+// Orders returns those that are kept, and then the copies.
+func (p Plan) Orders() (orders []models.Order) {
+	for _, kept := range p.Kept {
+		orders = append(orders, kept.Order)
+	}
+	for _, c := range p.Copies {
+		orders = append(orders, c.Order)
+	}
+	return orders
+}
+
 // Copy is an order that is cancelled as a duplicate, or asked back if it has shipped.
 type Copy struct {
 	models.Order

@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"oneorder/models"
+	"oneorder/models/db"
 )
 
 // StrayCharge is money from a session that this database does not know, as after a restore from a
@@ -29,5 +30,20 @@ func (s *Store) ListStray(ctx context.Context, account Account, session Session)
 	}
 	return s.shop.DB.Write(ctx, "listing a stray charge", func(tx *gorm.DB) error {
 		return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&stray).Error
+	})
+}
+
+// Stray returns the stray charge of a session, open or closed.
+func (s *Store) Stray(ctx context.Context, sessionID string) (StrayCharge, error) {
+	return db.Get(ctx, s.shop.DB, "reading a stray charge", func(q *gorm.DB) (stray StrayCharge, err error) {
+		err = q.Take(&stray, "session_id = ?", sessionID).Error
+		return stray, err
+	})
+}
+
+// CloseStray takes a stray charge off the list, and moves no money. The first agent to close it stays on record.
+func (s *Store) CloseStray(ctx context.Context, sessionID string, by models.Actor) error {
+	return s.shop.DB.Write(ctx, "closing a stray charge", func(tx *gorm.DB) error {
+		return tx.Model(&StrayCharge{}).Where("session_id = ? AND closed_by = ''", sessionID).Update("closed_by", by).Error
 	})
 }

@@ -61,3 +61,9 @@ CREATE TABLE stray_charges (
     seen_at    BIGINT  NOT NULL,
     closed_by  TEXT    NOT NULL
 );
+CREATE INDEX stray_charges_open ON stray_charges (seen_at, session_id) WHERE closed_by = '';
+CREATE INDEX refunds_unfinished ON refunds (order_id) WHERE state IN ('sending', 'pending');
+
+-- The desk's list "To ship" leaves out the card orders that are not paid.
+DROP INDEX orders_to_ship;
+CREATE INDEX orders_to_ship ON orders (id) WHERE status = 'placed' AND payment IN ('', 'paid');
