@@ -91,6 +91,7 @@ func Open(ctx context.Context, settings Settings) (*Shop, error) {
 	s.redis = settings.Redis.Client(settings.Cache)
 	if settings.Metrics != nil {
 		settings.Metrics.watch(s.redis)
+		settings.Metrics.watchPayments(s.Cashier, log)
 	}
 
 	till := &checkout.Checkout{Scheme: settings.Scheme, Store: s.Orders, Redis: s.redis, Clock: clock, Observe: s.observe, OnPanic: settings.OnPanic}

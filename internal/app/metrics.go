@@ -16,6 +16,7 @@ import (
 // Metrics serves one shop's figures to Prometheus.
 type Metrics struct {
 	http.Handler
+	registry    *prometheus.Registry
 	factory     promauto.Factory
 	submissions *prometheus.CounterVec
 	latency     *prometheus.HistogramVec
@@ -28,8 +29,8 @@ func NewMetrics() *Metrics {
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	factory := promauto.With(registry)
 	return &Metrics{
-		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
-		factory: factory,
+		Handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
+		registry: registry, factory: factory,
 		submissions: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "oneorder_submissions_total", Help: "Submissions, by outcome and the layer that decided it.",
 		}, []string{"outcome", "layer"}),
