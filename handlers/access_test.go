@@ -32,7 +32,8 @@ func TestEveryRouteAgainstGuestShopperAndStaff(t *testing.T) {
 		shoptest.Browser
 	}{{"guest", shop.Browser()}, {"shopper", account}, {"staff", shop.Staff("agent@example.com")}}
 
-	fill := strings.NewReplacer(":number", numbers[0], ":id", "1", ":sku", "mug", ":scheme", "none", ":scenario", "reload", "*", "shop.css")
+	shop.Exec("INSERT INTO stray_charges VALUES ('cs_lost', 'stripe', FALSE, 'pi_lost', 500, 'usd', 1, '')")
+	fill := strings.NewReplacer(":session", "cs_lost", ":number", numbers[0], ":id", "1", ":sku", "mug", ":scheme", "none", ":scenario", "reload", "*", "shop.css")
 	for _, role := range roles {
 		for _, route := range routes {
 			path, name := fill.Replace(route[2]), role.name+" "+route[1]+" "+route[2]

@@ -14,6 +14,9 @@ func (s *server) staff(handle func(*visit) error) echo.HandlerFunc {
 	return s.page(func(v *visit) error {
 		switch {
 		case v.isStaff():
+			if err := v.preparePayments(); err != nil {
+				return err
+			}
 			return handle(v)
 		case v.account.ID != "":
 			return errNotStaff

@@ -27,6 +27,13 @@ func (v *visit) drawCase(status int, page views.CasePage) (err error) {
 	if page.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
+	orders := make([]models.Order, len(page.Orders))
+	for i, shown := range page.Orders {
+		orders[i] = shown.Order
+	}
+	if page.Payments, err = v.paymentsOf(orders...); err != nil {
+		return err
+	}
 	page.Number = desk.LastPage(page.Total, v.pageNumber())
 	if v.c.Request().Method != http.MethodPost {
 		page.Ticked = page.Suggested()
@@ -95,8 +102,13 @@ func (v *visit) confirmResolution(resolution desk.Resolution, plan desk.Plan) er
 	if err != nil {
 		return err
 	}
+	// A payment that is booked after the plan was read adds to its order's history, which makes the decision stale.
+	money, err := v.paymentsOf(plan.Orders()...)
+	if err != nil {
+		return err
+	}
 	v.view.Here = v.c.Request().URL.RequestURI()
-	return v.render(http.StatusOK, views.ConfirmResolution(v.view, caseID(v.c), resolution, plan, catalogue))
+	return v.render(http.StatusOK, views.ConfirmResolution(v.view, caseID(v.c), resolution, views.Plan{Plan: plan, Catalogue: catalogue, Payments: money}))
 }
 
 // refuseResolution shows the case as it is now, with the agent's ticks.

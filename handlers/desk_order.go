@@ -2,9 +2,11 @@ package handlers
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"oneorder/internal/input"
+	"oneorder/internal/stripe"
 	"oneorder/models"
 	"oneorder/views"
 )
@@ -28,6 +30,9 @@ func (v *visit) drawDeskOrder(f failure) (err error) {
 	if file.KeptGone, err = v.keptIsGone(file.Order); err != nil {
 		return err
 	}
+	if file.Money, err = v.paymentOf(file.Order); err != nil {
+		return err
+	}
 	holds, err := v.Desk.Holds(v.ctx, file.Order)
 	if err != nil {
 		return err
@@ -49,6 +54,9 @@ func (v *visit) drawStep(status int, step views.Step) (err error) {
 		return v.redirect(views.DeskOrderPath(step.Order.ID))
 	}
 	if step.Catalogue, err = v.Store.Catalogue(); err != nil {
+		return err
+	}
+	if step.Money, err = v.paymentOf(step.Order); err != nil {
 		return err
 	}
 	v.view.Here = v.c.Request().URL.Path
@@ -85,8 +93,14 @@ func (v *visit) afterOrderAction(err error, next string) error {
 	if err == nil {
 		return v.redirect(next)
 	}
+	if _, refused := errors.AsType[stripe.RefusalError](err); refused || errors.Is(err, stripe.ErrNoAnswer) {
+		return v.drawDeskOrder(v.fail(v.c, err)) // the provider failed, so it is known that nothing was done
+	}
 	f, err := refusal(err)
 	if err != nil {
+		return err
+	}
+	if err := v.preparePayments(); err != nil { // asking the provider may have brought a trouble to light
 		return err
 	}
 	return v.drawDeskOrder(f)

@@ -26,5 +26,8 @@ func searchOrders(v *visit) (err error) {
 	if found.Holds, err = v.Desk.Holds(v.ctx, found.Orders...); err != nil {
 		return err
 	}
+	if found.Payments, err = v.paymentsOf(found.Orders...); err != nil {
+		return err
+	}
 	return v.render(status, views.DeskOrders(v.view, found))
 }

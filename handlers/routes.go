@@ -5,6 +5,7 @@ import (
 
 	"oneorder/internal/checkout"
 	"oneorder/models"
+	"oneorder/models/payments"
 
 	"github.com/labstack/echo/v4"
 )
@@ -50,8 +51,15 @@ func (s *server) routes(e *echo.Echo) {
 	post("/desk/orders/:number/cancel", s.staff(cancelAtDesk))
 	get("/desk/orders/:number/keep", s.staff(confirmStep(models.ActionNotReturned)))
 	post("/desk/orders/:number/keep", s.staff(advanceOrder(s.Orders.LetKeep)))
+	get("/desk/orders/:number/return", s.staff(confirmStep(models.ActionReturned)))
 	post("/desk/orders/:number/return", s.staff(advanceOrder(s.Orders.TakeBack)))
 	post("/desk/orders/:number/link", s.staff(linkOrders))
+	post("/desk/orders/:number/retry", s.staff(seeToPayment(payments.RetryRefund)))
+	get("/desk/orders/:number/settle", s.staff(confirmSettling))
+	post("/desk/orders/:number/settle", s.staff(seeToPayment(payments.SettleByHand)))
+	get("/desk/payments", s.staff(showWorklist))
+	get("/desk/payments/strays/:session", s.staff(showStray))
+	post("/desk/payments/strays/:session", s.staff(closeStray))
 	get("/desk/products", s.staff(showProducts))
 	post("/desk/products", s.staff(addProduct))
 	get("/desk/products/:sku", s.staff(showProductForm))
