@@ -37,7 +37,7 @@ func (s *server) paymentPage(r *http.Request, id models.OrderID, locale *views.L
 	}
 	// Only the built-in provider works without a public URL, and its requests have a loopback host.
 	site := cmp.Or(s.PublicURL, "http://"+r.Host) + s.Base
-	return s.Cashier.Pay(r.Context(), id, payments.Page{
+	return s.Teller.Pay(r.Context(), id, payments.Page{
 		Title: locale.T("orders.one", id.Number()), Locale: locale.Language(), ReturnURL: site + views.OrderPath(id) + "/return/",
 	})
 }
@@ -87,7 +87,7 @@ func (v *visit) goToProvider(address string) error {
 // returnFromProvider needs no cookie, for an app may have opened the payment page in any browser. The
 // attempt's ID is a secret, and shows whoever has it only how the payment stands.
 func returnFromProvider(v *visit) error {
-	books, err := v.Cashier.Returned(v.ctx, param(v.c, "attempt"), v.c.QueryParams().Has(stripe.PaidMark))
+	books, err := v.Teller.Returned(v.ctx, param(v.c, "attempt"), v.c.QueryParams().Has(stripe.PaidMark))
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (s *server) takeNotice(c echo.Context) error {
 	body, err := io.ReadAll(c.Request().Body)
 	if err != nil {
 		err = errors.Join(errMalformed, err)
-	} else if err = s.Cashier.Notice(c.Request().Context(), body, c.Request().Header.Get(stripe.SignatureHeader)); err == nil {
+	} else if err = s.Teller.Notice(c.Request().Context(), body, c.Request().Header.Get(stripe.SignatureHeader)); err == nil {
 		return c.NoContent(http.StatusOK)
 	}
 	f := s.fail(c, err)

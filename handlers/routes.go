@@ -45,7 +45,7 @@ func (s *server) routes(e *echo.Echo) {
 	post("/desk/cases/:id", s.staff(resolveCase))
 	get("/desk/orders", s.staff(searchOrders))
 	get("/desk/orders/:number", s.staff(showDeskOrder))
-	post("/desk/orders/:number/ship", s.staff(advanceOrder(s.Cashier.Ship)))
+	post("/desk/orders/:number/ship", s.staff(advanceOrder(s.Teller.Ship)))
 	get("/desk/orders/:number/cancel", s.staff(confirmStep(models.ActionCancelled)))
 	post("/desk/orders/:number/cancel", s.staff(cancelAtDesk))
 	get("/desk/orders/:number/keep", s.staff(confirmStep(models.ActionNotReturned)))

@@ -75,6 +75,9 @@ func (v Visit) Redirect(path string) error { return v.visit.redirect(path) }
 // HTMX reports whether htmx sent the request.
 func (v Visit) HTMX() bool { return v.visit.htmx() }
 
+// LocalDemo reports whether this is a direct request to a local demo.
+func (v Visit) LocalDemo() bool { return v.visit.isLocalDemo(v.Echo.Request()) }
+
 // Cookie returns "" for a cookie that the browser did not send.
 func (v Visit) Cookie(name string) string { return v.visit.cookie(cookie(name)) }
 

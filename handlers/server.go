@@ -29,6 +29,7 @@ type Shop struct {
 	Accounts *accounts.Accounts
 	Checkout *checkout.Checkout
 	Cashier  *cashier.Cashier
+	Teller   cashier.Teller // the Cashier, except in the lab
 	Clock    clock.Clock
 	Log      *slog.Logger
 	// PublicURL is the shop's address for the payment provider. TestProvider is nil, or the built-in one's pages.

@@ -56,6 +56,7 @@ type Shop struct {
 	Cashier  *cashier.Cashier
 
 	settings     Settings
+	teller       cashier.Teller
 	redis        *cache.Client
 	stop         context.CancelFunc
 	background   sync.WaitGroup
@@ -99,7 +100,7 @@ func Open(ctx context.Context, settings Settings) (*Shop, error) {
 	}
 	s.Handler = handlers.New(handlers.Shop{
 		Store: store, Orders: s.Orders, Desk: s.Desk, Accounts: s.Accounts, Checkout: till, Clock: clock, Log: log,
-		Cashier: s.Cashier, PublicURL: settings.Cards.PublicURL, TestProvider: providerPages,
+		Cashier: s.Cashier, Teller: s.teller, PublicURL: settings.Cards.PublicURL, TestProvider: providerPages,
 		LocalDemo: settings.LocalDemo, Lab: settings.Lab.pages(), PublicLab: settings.PublicLab,
 		Base: settings.Base, PrivateShop: settings.PrivateShop, RateLimit: settings.RateLimit, Proxies: settings.Proxies,
 	})

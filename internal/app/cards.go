@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"oneorder/handlers"
+	"oneorder/internal/cashier"
 	"oneorder/internal/stripe"
 	"oneorder/internal/stripe/testprovider"
 )
@@ -17,6 +18,10 @@ type Cards struct {
 	Stripe    stripe.Options // used if it has a key
 	PublicURL string         // to which the provider sends shoppers back
 	BuiltIn   bool           // the built-in test provider instead
+
+	// The lab brings a test provider of its own, and may replace the cashier.
+	Pages  http.Handler
+	Teller func(*cashier.Cashier) cashier.Teller
 }
 
 // TestProviderFile holds the built-in test provider's books, in the data folder.
@@ -24,7 +29,7 @@ const TestProviderFile = "test-provider.db"
 
 // openProvider returns the pages of the built-in provider, if that is the one.
 func (s *Shop) openProvider() (pages http.Handler, err error) {
-	opts := s.settings.Cards.Stripe
+	opts, pages := s.settings.Cards.Stripe, s.settings.Cards.Pages
 	if s.settings.Cards.BuiltIn {
 		opts = stripe.Options{Key: "sk_test_" + rand.Text(), WebhookSecret: rand.Text(), BuiltIn: true}
 		s.testProvider, err = testprovider.Open(testprovider.Options{
@@ -39,6 +44,10 @@ func (s *Shop) openProvider() (pages http.Handler, err error) {
 	}
 	if opts.Key != "" {
 		s.Cashier.Provider = stripe.New(opts)
+	}
+	s.teller = s.Cashier
+	if replace := s.settings.Cards.Teller; replace != nil {
+		s.teller = replace(s.Cashier)
 	}
 	return pages, nil
 }
@@ -60,7 +69,7 @@ func (s *Shop) settlePayments(ctx context.Context) {
 			return
 		case <-seconds:
 		}
-		if err := s.Cashier.Work(ctx); err != nil && ctx.Err() == nil {
+		if err := s.teller.Work(ctx); err != nil && ctx.Err() == nil {
 			s.settings.Database.Log.Warn("some payments could not be settled, and will be tried again", "error", err)
 		}
 	}
