@@ -15,16 +15,11 @@ func (p pages) showGrid(v handlers.Visit) error {
 	if v.Echo.QueryParam("run") == "" {
 		return v.Render(http.StatusOK, labviews.Grid(v.Page, nil))
 	}
-	schemes := checkout.Schemes()
-	runs, err := p.runner.Grid(v.Ctx, schemes, lab.Scenarios())
+	runs, err := p.runner.Grid(v.Ctx, checkout.Schemes(), lab.Scenarios())
 	if err != nil {
 		return explain(err)
 	}
-	results := labviews.GridResults{Columns: map[*checkout.Scheme]lesson.Column{}}
-	for i, run := range runs {
-		scheme := schemes[i%len(schemes)]
-		results.Columns[scheme] = append(results.Columns[scheme], run)
-	}
+	results := labviews.GridResults{Runs: runs}
 	if results.Conclusion, err = lesson.Conclude(v.Ctx, p.runner); err != nil {
 		return explain(err)
 	}

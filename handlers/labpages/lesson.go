@@ -26,7 +26,7 @@ func (p pages) showStep(v handlers.Visit) (err error) {
 		return errNotFound
 	}
 	page := labviews.StepPage{Step: steps[at]}
-	if guess := lab.Verdict(v.Echo.QueryParam("guess")); slices.Contains(lesson.Guesses(), guess) {
+	if guess := lab.Verdict(v.Echo.QueryParam("guess")); slices.Contains(page.Step.Guesses(), guess) {
 		page.Guess = guess
 		if page.Explain, err = page.Step.Explain.Check(v.Ctx, p.runner); err != nil {
 			return explain(err)

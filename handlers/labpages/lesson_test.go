@@ -32,7 +32,7 @@ func TestTheLessonFromItsFirstPageToItsExercises(t *testing.T) {
 			assert.Zero(t, page.Find(".outcome, .passage").Length(), "the answer is given away")
 		}
 		question := step.Question()
-		assert.Contains(t, b.Get(next+"?guess=lost").Words(".guess"), "No order at all The run did not go as you predicted.")
+		assert.Regexp(t, "(No order at all|not refunded) The run did not go as you predicted", b.Get(next+"?guess="+string(step.Guesses()[3])).Words(".guess"))
 		page = b.Get(next + "?guess=" + string(question.Verdict))
 		assert.Contains(t, page.Words(".guess"), "right")
 		assert.Equal(t, "/lab/runs/"+question.Scheme+"/"+question.Scenario, page.Find(".real a").AttrOr("href", ""))

@@ -20,7 +20,7 @@ func showPrivateShop(v handlers.Visit, shop *privateshop.Shop) error {
 	if err != nil {
 		return err
 	}
-	page := labviews.PrivateShopPage{Shop: shop, Panel: panel, Live: v.HTMX()}
+	page := labviews.PrivateShopPage{Shop: shop, Panel: panel, Live: v.HTMX(), Local: v.LocalDemo()}
 	switch {
 	case v.Echo.QueryParams().Has("report"):
 		name, text := labviews.Report(v.Page.Locale, page, time.Now())
@@ -57,7 +57,7 @@ func readAction(form url.Values) (action privateshop.Action, ok bool) {
 		switch value := form.Get(name); action.Lever {
 		case privateshop.On, privateshop.Off:
 			action.Switch = privateshop.Switch(value)
-			return action, slices.Contains(privateshop.Switches(), action.Switch)
+			return action, slices.Contains(append(privateshop.Switches(), privateshop.CardSwitches()...), action.Switch)
 		case privateshop.Resend:
 			action.N, ok = input.Whole(value, 1, privateshop.MaxResend)
 			return action, ok
@@ -65,6 +65,9 @@ func readAction(form url.Values) (action privateshop.Action, ok bool) {
 			action.N, ok = input.Whole(value, 1, 7*24*60)
 			return action, ok
 		case privateshop.Flush, privateshop.OtherBrowser, privateshop.Release:
+			return action, true
+		}
+		if slices.Contains(privateshop.CardLevers(), action.Lever) {
 			return action, true
 		}
 	}

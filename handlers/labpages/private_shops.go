@@ -21,7 +21,7 @@ import (
 const testerCookie = "tester"
 
 func showSchemeChoice(v handlers.Visit) error {
-	return v.Render(http.StatusOK, labviews.SchemeChoice(v.Page))
+	return v.Render(http.StatusOK, labviews.SchemeChoice(v.Page, v.LocalDemo()))
 }
 
 // openPrivateShop also resets one: a new shop replaces the one that the form names.
@@ -39,7 +39,7 @@ func (p pages) openPrivateShop(v handlers.Visit) error {
 	if demo != "" {
 		path += "?demo=" + url.QueryEscape(demo)
 	}
-	if demo != "" || setup.Recipe.Name != "" {
+	if demo != "" || setup.Recipe.Name != "" || setup.Cashier != nil {
 		err = p.shops.Use(shop.ID, func(shop *privateshop.Shop) error {
 			shop.FillCart(v.Echo.Response(), v.Echo.Request())
 			return nil
@@ -58,6 +58,9 @@ func (p pages) readSetup(v handlers.Visit) (setup privateshop.Setup, err error) 
 	}
 	if setup.Scheme == nil {
 		return setup, errMalformed
+	}
+	if setup.Cashier, err = readCashier(v); err != nil || setup.Cashier != nil { // the recipes are those of the first grid
+		return setup, err
 	}
 	if demo := v.Form.Get("demo"); demo != "" {
 		setup.Recipe.Switches = []privateshop.Switch{privateshop.Slow}

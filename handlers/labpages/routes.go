@@ -1,4 +1,4 @@
-// Package labpages is the lab's HTTP side: the lesson, the grid, the timelines, the schemes and the private shops.
+// Package labpages is the lab's HTTP side: the lesson, the grids, the timelines, the schemes and the private shops.
 package labpages
 
 import (
@@ -28,6 +28,7 @@ func New(runner *inprocess.Runner, shops *privateshop.Registry) handlers.Section
 		r.Get("/lab/lesson/interview", p.showInterview)
 		r.Get("/lab/lesson/exercises", showExercises)
 		r.Get("/lab/grid", p.showGrid)
+		r.Get("/lab/payments", p.showPaymentGrid)
 		r.Get("/lab/conclusion", p.showConclusion)
 		r.Get("/lab/cells/:scheme/:scenario", p.showCell)
 		r.Get("/lab/runs/:scheme/:scenario", p.showTimeline)
@@ -50,6 +51,8 @@ func explain(err error) error {
 	switch {
 	case errors.Is(err, privateshop.ErrNotFound):
 		return handlers.Failure(http.StatusNotFound, "no-private-shop", 0)
+	case errors.Is(err, inprocess.ErrNoCell):
+		return errNotFound
 	case errors.Is(err, throwaway.ErrFull):
 		return handlers.Failure(http.StatusServiceUnavailable, "lab-full", 30)
 	case errors.Is(err, throwaway.ErrNoRedis):

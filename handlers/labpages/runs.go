@@ -6,17 +6,13 @@ import (
 	"oneorder/handlers"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/cashiers"
 	"oneorder/views/labviews"
 )
 
 // run plays the scenario that the path names.
 func (p pages) run(v handlers.Visit, schemeName string) (*lab.Run, error) {
-	scheme := checkout.SchemeNamed(schemeName)
-	scenario, ok := lab.ScenarioNamed(v.Echo.Param("scenario"))
-	if scheme == nil || !ok {
-		return nil, errNotFound
-	}
-	run, err := p.runner.Run(v.Ctx, scheme, scenario)
+	run, err := p.runner.Named(v.Ctx, schemeName, v.Echo.Param("scenario"))
 	return run, explain(err)
 }
 
@@ -37,6 +33,9 @@ func (p pages) showTimeline(v handlers.Visit) error {
 }
 
 func (p pages) showScheme(v handlers.Visit) (err error) {
+	if cashier := cashiers.Named(v.Echo.Param("scheme")); cashier != nil {
+		return p.showCashier(v, cashier)
+	}
 	page := labviews.SchemePage{Scheme: checkout.SchemeNamed(v.Echo.Param("scheme"))}
 	if page.Scheme == nil {
 		return errNotFound

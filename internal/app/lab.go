@@ -41,7 +41,12 @@ func NewLab(redis *cache.Server, newDatabase func() (string, error)) *Lab {
 		if err != nil {
 			return throwaway.Parts{}, err
 		}
+		var cards Cards
+		if c := opts.Cards; c != nil {
+			cards = Cards{Stripe: c.Stripe, Pages: c.Pages, Teller: c.Cashier.New}
+		}
 		shop, err := Open(ctx, Settings{
+			Cards: cards, LocalDemo: opts.Cards != nil,
 			Database: database, Redis: redis, Scheme: opts.Scheme, Base: opts.Base, PrivateShop: true,
 			ManualCheck: opts.ManualCheck, WrapStore: opts.WrapStore, Observe: opts.Observe, OnPanic: opts.OnPanic,
 			// A request that the lab holds, or a busy machine, must not count as a failing Redis.
@@ -50,7 +55,10 @@ func NewLab(redis *cache.Server, newDatabase func() (string, error)) *Lab {
 		if err != nil {
 			return throwaway.Parts{}, err
 		}
-		return throwaway.Parts{Handler: shop, Store: shop.Store, Orders: shop.Orders, Desk: shop.Desk, Stop: shop.Close}, nil
+		return throwaway.Parts{
+			Handler: shop, Store: shop.Store, Orders: shop.Orders, Desk: shop.Desk, Stop: shop.Close,
+			Teller: shop.teller, Payments: shop.Cashier.Payments,
+		}, nil
 	}, redis)
 	return &Lab{inprocess.NewRunner(factory), privateshop.NewRegistry(factory), factory}
 }

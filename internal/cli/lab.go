@@ -14,6 +14,9 @@ import (
 	"oneorder/internal/app"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/cardgrid"
+	"oneorder/internal/lab/cashiers"
+	"oneorder/internal/lab/inprocess"
 )
 
 // ErrLabFailed means that the lab ran, and that a cell has a verdict which it must not have. The
@@ -22,17 +25,18 @@ var ErrLabFailed = errors.New("the lab failed")
 
 // Lab prints the grid.
 type Lab struct {
-	Scheme   []string `placeholder:"NAME" help:"Only these schemes: ${schemes}."`
+	Payments bool     `help:"Play the grid of card payments instead."`
+	Scheme   []string `placeholder:"NAME" help:"Only these schemes: ${schemes}. With --payments: trust-notices, check-status, cashier."`
 	Scenario []string `placeholder:"NAME" help:"Only these scenarios. One scheme and one scenario print a timeline."`
-	FailOn   []string `placeholder:"VERDICT" help:"Also exit 1 if any cell is one of these: duplicate, lost, confusing."`
-	JSON     bool     `help:"Print an array of {scheme, scenario, orders, want, verdict}."`
+	FailOn   []string `placeholder:"VERDICT" help:"Also exit 1 if any cell is one of these: duplicate, lost, confusing. With --payments: charged-twice, not-refunded, refunded-twice, shipped-unpaid, books-differ."`
+	JSON     bool     `help:"Print an array of {scheme, scenario, orders, want, verdict}. With --payments each also has books."`
 	Timeline bool     `help:"Print each cell's timeline. With --json, add why and timeline to each cell."`
 	JUnit    string   `name:"junit" placeholder:"FILE" help:"Also write a JUnit XML report, in which the cells that cause exit 1 fail."`
 }
 
 // Help is shown above the flags.
 func (*Lab) Help() string {
-	return "Each cell runs in a temporary SQLite database. Exit 1: a layered cell is not ok, a scheme panicked or hung, " +
+	return "Each cell runs in a temporary SQLite database. Exit 1: a cell of layered or cashier is not ok, a scheme panicked or hung, " +
 		"or a cell has a verdict in --fail-on. 2: the command is wrong, or could not run."
 }
 
@@ -41,30 +45,51 @@ func (l *Lab) Run(ctx context.Context, flags *DataFlags, parsed *kong.Context) e
 	if err := l.writeJUnit(unfinishedCases(errors.New("the lab did not end"))); err != nil { // a bad path shows at once
 		return err
 	}
-	schemes, schemeErr := pick("scheme", checkout.Schemes(), func(s *checkout.Scheme) string { return s.Name }, l.Scheme)
-	scenarios, scenarioErr := pick("scenario", lab.Scenarios(), func(s lab.Scenario) string { return s.Name }, l.Scenario)
+	grid, choiceErr := l.choose()
 	fails, failOnErr := l.failureRule()
 	var runs []*lab.Run
-	err := errors.Join(schemeErr, scenarioErr, failOnErr, refuseDatabase(flags, parsed))
+	err := errors.Join(choiceErr, failOnErr, refuseDatabase(flags, parsed))
 	if err == nil {
-		runs, err = playGrid(ctx, flags, schemes, scenarios)
+		runs, err = playGrid(ctx, flags, grid)
 	}
 	if err != nil {
 		return errors.Join(err, l.writeJUnit(unfinishedCases(err)))
 	}
-	if err := errors.Join(l.print(schemes, runs), l.writeJUnit(junitCases(runs, fails))); err != nil {
+	if err := errors.Join(l.print(grid.columns, runs), l.writeJUnit(junitCases(runs, fails))); err != nil {
 		return err
 	}
 	return failure(slices.DeleteFunc(runs, func(run *lab.Run) bool { return !fails(run) }))
 }
 
-func playGrid(ctx context.Context, flags *DataFlags, schemes []*checkout.Scheme, scenarios []lab.Scenario) ([]*lab.Run, error) {
+// chosenGrid is the cells that the flags ask for.
+type chosenGrid struct {
+	columns int
+	play    func(context.Context, *inprocess.Runner) ([]*lab.Run, error)
+}
+
+func (l *Lab) choose() (chosenGrid, error) {
+	if l.Payments {
+		return chooseFrom(l, cashiers.All(), func(c *cashiers.Cashier) string { return c.Name }, cardgrid.Scenarios(), (*inprocess.Runner).Payments)
+	}
+	return chooseFrom(l, checkout.Schemes(), func(s *checkout.Scheme) string { return s.Name }, lab.Scenarios(), (*inprocess.Runner).Grid)
+}
+
+func chooseFrom[C any](l *Lab, columns []C, nameOf func(C) string, rows []lab.Scenario,
+	play func(*inprocess.Runner, context.Context, []C, []lab.Scenario) ([]*lab.Run, error),
+) (chosenGrid, error) {
+	columns, columnErr := pick("scheme", columns, nameOf, l.Scheme)
+	rows, rowErr := pick("scenario", rows, func(s lab.Scenario) string { return s.Name }, l.Scenario)
+	chosen := func(ctx context.Context, r *inprocess.Runner) ([]*lab.Run, error) { return play(r, ctx, columns, rows) }
+	return chosenGrid{len(columns), chosen}, errors.Join(columnErr, rowErr)
+}
+
+func playGrid(ctx context.Context, flags *DataFlags, grid chosenGrid) ([]*lab.Run, error) {
 	redis, err := flags.redis()
 	if err != nil {
 		return nil, err
 	}
 	theLab := app.NewLab(redis, nil)
-	runs, err := theLab.Runner.Grid(ctx, schemes, scenarios)
+	runs, err := grid.play(ctx, theLab.Runner)
 	err = errors.Join(err, theLab.Close())
 	if ctx.Err() != nil {
 		return nil, errors.New("interrupted")
@@ -87,12 +112,16 @@ func refuseDatabase(flags *DataFlags, parsed *kong.Context) error {
 
 // failureRule returns the test for a cell that makes the command exit 1.
 func (l *Lab) failureRule() (fails func(*lab.Run) bool, err error) {
+	known, own := []lab.Verdict{lab.Duplicate, lab.Lost, lab.Confusing}, checkout.Layered.Name
+	if l.Payments {
+		known, own = lab.PaymentFaults(), cashiers.Own.Name
+	}
 	var verdicts []lab.Verdict
 	if len(l.FailOn) > 0 {
-		verdicts, err = pick("verdict for --fail-on", []lab.Verdict{lab.Duplicate, lab.Lost, lab.Confusing}, func(v lab.Verdict) string { return string(v) }, l.FailOn)
+		verdicts, err = pick("verdict for --fail-on", known, func(v lab.Verdict) string { return string(v) }, l.FailOn)
 	}
 	return func(run *lab.Run) bool {
-		return run.Verdict == lab.Failed || slices.Contains(verdicts, run.Verdict) || run.Scheme == checkout.Layered.Name && run.Verdict != lab.OK
+		return run.Verdict == lab.Failed || slices.Contains(verdicts, run.Verdict) || run.Scheme == own && run.Verdict != lab.OK
 	}, err
 }
 
@@ -112,12 +141,12 @@ func failure(runs []*lab.Run) error {
 	return fmt.Errorf("%w: %s", ErrLabFailed, strings.Join(cells, "; "))
 }
 
-func (l *Lab) print(schemes []*checkout.Scheme, runs []*lab.Run) error {
+func (l *Lab) print(columns int, runs []*lab.Run) error {
 	if l.JSON {
 		return printJSON(runs, l.Timeline)
 	}
 	if len(runs) > 1 && !l.Timeline {
-		return printTable(os.Stdout, func(w io.Writer) { printGrid(w, schemes, runs) })
+		return printTable(os.Stdout, func(w io.Writer) { printGrid(w, columns, runs) })
 	}
 	timelines := make([]string, len(runs))
 	for i, run := range runs {

@@ -18,21 +18,23 @@ type jsonCell struct {
 	Orders   int         `json:"orders"`
 	Want     int         `json:"want"`
 	Verdict  lab.Verdict `json:"verdict"`
+	Books    lab.Books   `json:"books,omitzero"`
 	Error    string      `json:"error,omitempty"`
 	Why      string      `json:"why,omitempty"`
 	Timeline []jsonStep  `json:"timeline,omitempty"`
 }
 
 type jsonStep struct {
-	Request string   `json:"request,omitempty"`
-	From    string   `json:"from"`
-	To      string   `json:"to"`
-	What    string   `json:"what"`
-	Reply   string   `json:"reply,omitempty"`
-	Fault   bool     `json:"fault,omitempty"`
-	SQL     []string `json:"sql,omitempty"`
-	Orders  int      `json:"orders"`
-	Keys    []string `json:"keys"`
+	Request string    `json:"request,omitempty"`
+	From    string    `json:"from"`
+	To      string    `json:"to"`
+	What    string    `json:"what"`
+	Reply   string    `json:"reply,omitempty"`
+	Fault   bool      `json:"fault,omitempty"`
+	SQL     []string  `json:"sql,omitempty"`
+	Orders  int       `json:"orders"`
+	Keys    []string  `json:"keys"`
+	Books   lab.Books `json:"books,omitzero"`
 }
 
 func printJSON(runs []*lab.Run, withTimelines bool) error {
@@ -40,6 +42,7 @@ func printJSON(runs []*lab.Run, withTimelines bool) error {
 	cells := make([]jsonCell, len(runs))
 	for i, run := range runs {
 		cells[i] = jsonCell{Scheme: run.Scheme, Scenario: run.Scenario.Name, Orders: run.Orders, Want: run.Scenario.Want, Verdict: run.Verdict, Error: run.Error}
+		cells[i].Books = run.Books
 		if withTimelines {
 			cells[i].Why, cells[i].Timeline = labviews.Why(english, run), jsonSteps(english, run.Events)
 		}
@@ -53,7 +56,7 @@ func jsonSteps(l *views.Locale, events []lab.Event) []jsonStep {
 		what, reply := labviews.Step(l, e)
 		steps[i] = jsonStep{
 			Request: e.Request, From: strings.ToLower(labviews.Lane(l, e.From)), To: strings.ToLower(labviews.Lane(l, e.To)),
-			What: what, Reply: reply, Fault: e.Fault, SQL: e.SQL, Orders: e.Orders, Keys: append([]string{}, e.Keys...),
+			What: what, Reply: reply, Fault: e.Fault, SQL: e.SQL, Orders: e.Orders, Keys: append([]string{}, e.Keys...), Books: e.Books,
 		}
 	}
 	return steps
@@ -62,7 +65,7 @@ func jsonSteps(l *views.Locale, events []lab.Event) []jsonStep {
 func junitCases(runs []*lab.Run, fails func(*lab.Run) bool) []junit.Case {
 	cases := make([]junit.Case, len(runs))
 	for i, run := range runs {
-		summary := fmt.Sprintf("%s: %d made, %d wanted", run.Verdict, run.Orders, run.Scenario.Want)
+		summary := fmt.Sprintf("%s: %s", run.Verdict, counted(run))
 		cases[i] = junit.Case{Class: run.Scheme, Name: run.Scenario.Name, Seconds: run.Took.Seconds(), Output: summary}
 		if run.Verdict == lab.Failed {
 			cases[i].Error = &junit.Reason{Message: run.Error, Details: timelineText(run)}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
 	"oneorder/views"
 	"oneorder/views/labviews"
@@ -20,18 +19,31 @@ func printTable(to io.Writer, write func(io.Writer)) error {
 	return table.Flush()
 }
 
-func printGrid(w io.Writer, schemes []*checkout.Scheme, runs []*lab.Run) {
-	fmt.Fprint(w, "scenario\twant")
-	for _, scheme := range schemes {
-		fmt.Fprint(w, "\t", scheme.Name)
+func printGrid(w io.Writer, columns int, runs []*lab.Run) {
+	payments, shown := runs[0].Scenario.IsPayment(), "the orders made"
+	fmt.Fprint(w, "scenario")
+	if payments {
+		shown = "the provider's charges/refunds"
+	} else {
+		fmt.Fprint(w, "\twant")
 	}
-	for row := range slices.Chunk(runs, len(schemes)) {
-		fmt.Fprint(w, "\n", row[0].Scenario.Name, "\t", row[0].Scenario.Want)
+	for _, run := range runs[:columns] {
+		fmt.Fprint(w, "\t", run.Scheme)
+	}
+	for row := range slices.Chunk(runs, columns) {
+		fmt.Fprint(w, "\n", row[0].Scenario.Name)
+		if !payments {
+			fmt.Fprint(w, "\t", row[0].Scenario.Want)
+		}
 		for _, run := range row {
-			fmt.Fprint(w, "\t", run.Orders, " ", run.Verdict)
+			if moved := run.Books.Provider; payments {
+				fmt.Fprintf(w, "\t%d/%d %s", moved.Charges, moved.Refunds, run.Verdict)
+			} else {
+				fmt.Fprint(w, "\t", run.Orders, " ", run.Verdict)
+			}
 		}
 	}
-	fmt.Fprint(w, "\n\nEach cell is the orders made and the verdict. For its timeline, give --scheme and --scenario.\n")
+	fmt.Fprintf(w, "\n\nEach cell is %s and the verdict. For its timeline, give --scheme and --scenario.\n", shown)
 	said := map[string]bool{}
 	for _, run := range runs {
 		if line := run.Scheme + " failed: " + run.Error; run.Verdict == lab.Failed && !said[line] {
@@ -49,14 +61,32 @@ func timelineText(run *lab.Run) string {
 
 func printTimeline(w io.Writer, run *lab.Run) {
 	english := views.LocaleFor("en")
-	fmt.Fprintf(w, "%s under %s: %s (%d made, %d wanted)\n\n", run.Scheme, run.Scenario.Name, run.Verdict, run.Orders, run.Scenario.Want)
-	fmt.Fprintln(w, "\t\t\t\tOrders\tRedis keys")
+	fmt.Fprintf(w, "%s under %s: %s (%s)\n\n", run.Scheme, run.Scenario.Name, run.Verdict, counted(run))
+	headings, _ := stateColumns(english, run, lab.Event{})
+	fmt.Fprintln(w, "\t\t\t\t"+headings)
 	for _, event := range run.Events {
 		step := labviews.Columns(english, event)
 		if event.SQL != nil {
 			step += " (" + english.T("lab.statements", len(event.SQL)) + ")"
 		}
-		fmt.Fprintf(w, "%s\t%d\t%s\n", step, event.Orders, cmp.Or(strings.Join(event.Keys, " "), "(none)"))
+		_, state := stateColumns(english, run, event)
+		fmt.Fprintf(w, "%s\t%s\n", step, state)
 	}
 	fmt.Fprintf(w, "\n%s\n", labviews.Why(english, run))
+}
+
+// counted is what a run's verdict rests on.
+func counted(run *lab.Run) string {
+	if run.Scenario.IsPayment() {
+		return labviews.BothBooks(views.LocaleFor("en"), run.Books)
+	}
+	return fmt.Sprintf("%d made, %d wanted", run.Orders, run.Scenario.Want)
+}
+
+// stateColumns is what the shop held after a step, between tabs, and their headings.
+func stateColumns(l *views.Locale, run *lab.Run, e lab.Event) (headings, state string) {
+	if b := e.Books; run.Scenario.IsPayment() {
+		return "Provider\tShop\tOrder", labviews.Tally(l, b.Provider) + "\t" + labviews.Tally(l, b.Shop) + "\t" + labviews.Standing(l, b)
+	}
+	return "Orders\tRedis keys", fmt.Sprintf("%d\t%s", e.Orders, cmp.Or(strings.Join(e.Keys, " "), "(none)"))
 }

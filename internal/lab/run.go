@@ -3,7 +3,7 @@
 //
 // The shops are in the packages below it. inprocess is the Target behind the grid, and privateshop
 // is a shop that a person breaks by hand. Both get their shops from throwaway. external is the
-// Target for someone else's shop.
+// Target for someone else's shop. cardgrid plays the second grid, of card payments, whose columns are in cashiers.
 package lab
 
 import (
@@ -22,6 +22,7 @@ type Run struct {
 	Error    string // why a Failed run did not reach its end, in English
 	Told     string // the Reply.Told that settled the verdict
 	Cause    string // the same Reply's Cause, unless the grey button or the desk stopped the duplicate
+	Books    Books  // at the end of a run of the payment grid
 	Took     time.Duration
 	Events   []Event
 	Costs    []*Cost // of each request in turn, the views of the form included

@@ -10,13 +10,22 @@ import (
 // Lane is a party in the sequence diagram of a run.
 type Lane int
 
-// The lanes, from left to right.
+// The lanes.
 const (
 	Browser Lane = iota
 	Shop
 	Redis
 	Database
+	Provider
 )
+
+// Lanes lists those of the run from left to right. Redis plays no part in a payment.
+func (r *Run) Lanes() []Lane {
+	if r.Scenario.IsPayment() {
+		return []Lane{Browser, Shop, Provider, Database}
+	}
+	return []Lane{Browser, Shop, Redis, Database}
+}
 
 // Event is one step of a run: an arrow between two lanes, or a note on one if From and To are the same.
 type Event struct {
@@ -35,6 +44,10 @@ type Event struct {
 	Key string
 
 	State // just after the step
+
+	// These are for the payment grid.
+	Books Books  // just after the step
+	Shows string // what the order's page says of its payment, as a message key under "payment."
 }
 
 // NoteSameTrip marks a Redis command that shares the round trip of the one before it.

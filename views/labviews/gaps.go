@@ -17,7 +17,7 @@ type gap struct {
 
 // gapsOf lists the worst first. The words come from the runs, so they cover every failure and no other.
 func gapsOf(l *views.Locale, runs lesson.Column) (gaps []gap) {
-	for _, verdict := range []lab.Verdict{lab.Failed, lab.Duplicate, lab.Lost, lab.Confusing} {
+	for _, verdict := range append([]lab.Verdict{lab.Failed, lab.Duplicate, lab.Lost, lab.Confusing}, lab.PaymentFaults()...) {
 		for _, run := range runs.With(verdict) {
 			reason := Reason(l, run)
 			if i := slices.IndexFunc(gaps, func(g gap) bool { return g.verdict == verdict && g.reason == reason }); i >= 0 {

@@ -67,7 +67,11 @@ func layout(p views.Page, name, title string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = views.Tab(p, "/lab/schemes/layered", p.T("lab.schemes"), p.In("/lab/schemes")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = views.Tab(p, "/lab/schemes/layered", p.T("lab.schemes"), name == "scheme").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = views.Tab(p, "/lab/payments", p.T("pay-lab.tab"), name == "payments" || name == "payment-timeline" || name == "cashier").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -18,7 +18,7 @@ func expectation(l *views.Locale, s PrivateShopPage) string {
 }
 
 func (s PrivateShopPage) switchesOn() []privateshop.Switch {
-	return slices.DeleteFunc(privateshop.Switches(), func(which privateshop.Switch) bool { return !s.Switches[which] })
+	return slices.DeleteFunc(append(privateshop.Switches(), privateshop.CardSwitches()...), func(which privateshop.Switch) bool { return !s.Switches[which] })
 }
 
 func switchNames(l *views.Locale, switches []privateshop.Switch) string {

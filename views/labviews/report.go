@@ -53,6 +53,13 @@ func Report(l *views.Locale, s PrivateShopPage, now time.Time) (fileName, text s
 	section(l.T("report.presses"), presses)
 	section(l.T("report.log"), log)
 	section(l.T("report.keys"), keys)
+	if s.Shop.Cashier != nil {
+		var books []string
+		for _, b := range s.Books {
+			books = append(books, strings.Join([]string{b.Order, BothBooks(l, b), Standing(l, b), l.T("verdict." + string(b.Verdict()))}, " · "))
+		}
+		section(l.T("report.books", s.Shop.Cashier.Name), books)
+	}
 
 	fileName = fmt.Sprintf("oneorder-%s-%s-%s.txt", scheme, cmp.Or(recipe.Name, "by-hand"), now.UTC().Format("20060102-150405"))
 	return fileName, strings.Join(lines, "\n") + "\n"

@@ -28,6 +28,9 @@ func Step(l *views.Locale, e lab.Event) (what, reply string) {
 	case lab.ActLockBusy:
 		reply = l.T("redis.lock-busy", reply)
 	}
+	if e.Shows != "" {
+		parts = append(parts, l.T("step.shows", l.T("payment."+e.Shows)))
+	}
 	if e.Note != "" {
 		parts = append(parts, l.T("step."+e.Note))
 	}
@@ -47,6 +50,8 @@ func Why(l *views.Locale, run *lab.Run) string {
 func Reason(l *views.Locale, run *lab.Run) string {
 	if run.Verdict == lab.Failed {
 		return l.T("why.ended-failed", run.Error)
+	} else if run.Scenario.IsPayment() {
+		return because(l, run)
 	}
 	var text string
 	for _, finding := range run.Findings() {

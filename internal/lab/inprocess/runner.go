@@ -61,11 +61,27 @@ func (r *Runner) Run(ctx context.Context, scheme *checkout.Scheme, scenario lab.
 
 // Grid plays each scenario under each scheme, and returns the runs scenario by scenario.
 func (r *Runner) Grid(ctx context.Context, schemes []*checkout.Scheme, scenarios []lab.Scenario) ([]*lab.Run, error) {
-	runs := make([]*lab.Run, len(schemes)*len(scenarios))
+	var cells []cell
+	for _, scenario := range scenarios {
+		for _, scheme := range schemes {
+			play := func(ctx context.Context) (*lab.Run, error) { return r.play(ctx, scheme, scenario) }
+			cells = append(cells, cell{cellKey(scheme, scenario), play})
+		}
+	}
+	return r.playAll(ctx, cells)
+}
+
+// cell is a run that has yet to be made, of either grid.
+type cell struct {
+	key  string
+	play func(context.Context) (*lab.Run, error)
+}
+
+func (r *Runner) playAll(ctx context.Context, cells []cell) ([]*lab.Run, error) {
+	runs := make([]*lab.Run, len(cells))
 	group, ctx := errgroup.WithContext(ctx)
-	for i := range runs {
-		scheme, scenario := schemes[i%len(schemes)], scenarios[i/len(schemes)]
-		if runs[i] = r.recent.find(cellKey(scheme, scenario)); runs[i] != nil {
+	for i, c := range cells {
+		if runs[i] = r.recent.find(c.key); runs[i] != nil {
 			continue
 		}
 		done, err := r.takeTurn(ctx)
@@ -74,7 +90,7 @@ func (r *Runner) Grid(ctx context.Context, schemes []*checkout.Scheme, scenarios
 		}
 		group.Go(func() (err error) {
 			defer done()
-			runs[i], err = r.playOrReuse(ctx, scheme, scenario)
+			runs[i], err = r.playOrReuse(ctx, c)
 			return err
 		})
 	}
@@ -102,12 +118,12 @@ func (r *Runner) takeTurn(ctx context.Context) (done func(), err error) {
 	}, nil
 }
 
-func (r *Runner) playOrReuse(ctx context.Context, scheme *checkout.Scheme, scenario lab.Scenario) (*lab.Run, error) {
+func (r *Runner) playOrReuse(ctx context.Context, c cell) (*lab.Run, error) {
 	if r.recent == nil {
-		return r.play(ctx, scheme, scenario)
+		return c.play(ctx)
 	}
-	return r.recent.findOrPlay(cellKey(scheme, scenario), func() (*lab.Run, error) {
-		return r.play(context.WithoutCancel(ctx), scheme, scenario) // it is for other callers too
+	return r.recent.findOrPlay(c.key, func() (*lab.Run, error) {
+		return c.play(context.WithoutCancel(ctx)) // it is for other callers too
 	})
 }
 

@@ -2,9 +2,7 @@ package lesson
 
 import (
 	"context"
-	"fmt"
 
-	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
 	"oneorder/internal/lab/inprocess"
 )
@@ -49,12 +47,7 @@ func (c Checked) Holds() bool {
 func (p Passage) Check(ctx context.Context, runner *inprocess.Runner) (Checked, error) {
 	checked := Checked{Passage: p}
 	for _, claim := range p.Claims {
-		scheme := checkout.SchemeNamed(claim.Scheme)
-		scenario, ok := lab.ScenarioNamed(claim.Scenario)
-		if scheme == nil || !ok {
-			return checked, fmt.Errorf("the grid has no cell %s/%s", claim.Scheme, claim.Scenario)
-		}
-		run, err := runner.Run(ctx, scheme, scenario)
+		run, err := runner.Named(ctx, claim.Scheme, claim.Scenario)
 		if err != nil {
 			return checked, err
 		}

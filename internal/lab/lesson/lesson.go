@@ -2,7 +2,10 @@
 // texts rests on. The texts are in views/locales/lesson.toml.
 package lesson
 
-import "oneorder/internal/lab"
+import (
+	"oneorder/internal/lab"
+	"oneorder/internal/lab/cashiers"
+)
 
 // Step is one round of predict, run, explain and fix. To add one, list it in Steps and give it its
 // messages: NAME-title, NAME-story, and the two texts.
@@ -16,7 +19,12 @@ type Step struct {
 func (s Step) Question() Claim { return s.Explain.Claims[0] }
 
 // Guesses lists what a student may predict.
-func Guesses() []lab.Verdict { return []lab.Verdict{lab.OK, lab.Confusing, lab.Duplicate, lab.Lost} }
+func (s Step) Guesses() []lab.Verdict {
+	if cashiers.Named(s.Question().Scheme) != nil {
+		return []lab.Verdict{lab.OK, lab.BooksDiffer, lab.ChargedTwice, lab.NotRefunded}
+	}
+	return []lab.Verdict{lab.OK, lab.Confusing, lab.Duplicate, lab.Lost}
+}
 
 // The causes that the texts speak of.
 const (
@@ -80,6 +88,16 @@ func Steps() []Step {
 			{"layered", "two-tabs", lab.OK, 1, fromRedis},
 			{"layered", "start-over", lab.OK, 1, asked},
 			{"layered", "other-device", lab.OK, 1, desk},
+		}),
+		step("charge", []Claim{
+			{"check-status", "two-attempts", lab.ChargedTwice, 1, "both-saw-no-page"},
+			{"check-status", "pay-in-two-tabs", lab.OK, 1, "stored-page"},
+			{"check-status", "no-notice", lab.NotRefunded, 0, "never-asks"},
+			{"trust-notices", "late-failure", lab.NotRefunded, 0, "stale-notice"},
+		}, []Claim{
+			{"cashier", "two-attempts", lab.OK, 1, "same-key"},
+			{"cashier", "late-failure", lab.OK, 1, "fetches"},
+			{"cashier", "no-notice", lab.OK, 1, "keeps-asking"},
 		}),
 	}
 }

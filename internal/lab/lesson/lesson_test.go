@@ -25,7 +25,7 @@ func TestEveryClaimIsTrueOfItsCell(t *testing.T) {
 	runner, passages := newRunner(t), lesson.FollowUps()
 	for _, step := range lesson.Steps() {
 		passages = append(passages, step.Explain, step.Fix)
-		assert.Contains(t, lesson.Guesses(), step.Question().Verdict, step.Name)
+		assert.Contains(t, step.Guesses(), step.Question().Verdict, step.Name)
 	}
 	for _, passage := range passages {
 		checked, err := passage.Check(t.Context(), runner)

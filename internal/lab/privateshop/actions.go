@@ -70,6 +70,8 @@ func (s *Shop) Do(view string, action Action) (err error) {
 		s.users.Go(s.orderFromOtherBrowser)
 	case Release:
 		s.release()
+	default:
+		return s.pullCardLever(action.Lever)
 	}
 	if err != nil {
 		s.change(func() { press.Failed = true })
@@ -89,5 +91,10 @@ func (s *Shop) resend(copies int) {
 func (s *Shop) jump(d time.Duration) error {
 	s.clock.Jump(d)
 	s.change(func() { s.jumped += d })
+	if s.Cashier != nil {
+		if err := s.shop.ExpirePages(); err != nil {
+			return err
+		}
+	}
 	return s.shop.ExpireKeys()
 }

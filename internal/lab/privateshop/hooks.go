@@ -15,7 +15,7 @@ import (
 // options connects the shop to its switches and its log.
 func (s *Shop) options() throwaway.Options {
 	return throwaway.Options{
-		Scheme: s.Scheme, Base: s.Base(), Clock: plan{s}, Redis: s.hookRedis, Observe: s.logDecision,
+		Scheme: s.Scheme, Base: s.Base(), Clock: plan{s}, Redis: s.hookRedis, Observe: s.logDecision, Cards: s.cards(),
 		WrapStore: func(store checkout.Store) checkout.Store { return faults.Store(plan{s}, steppedStore{store, s}) },
 		OnSkip:    s.step,
 		OnPanic:   func(ctx context.Context, value any) { s.logMistake(ctx, throwaway.PanicError(value)) },

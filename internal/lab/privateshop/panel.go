@@ -24,6 +24,9 @@ type Panel struct {
 	Holding   bool      // there is something to Release
 	CanSend   bool      // there is something to Resend
 	Jumped    time.Duration
+
+	Books   []lab.Books // of each card order, newest first
+	Notices []string    // the types of those that wait, oldest first
 }
 
 // Arrival is one submission in the log.
@@ -74,11 +77,19 @@ func (s *Shop) Panel(ctx context.Context) (panel Panel, err error) {
 	for _, press := range s.presses {
 		panel.Presses = append(panel.Presses, *press)
 	}
+	for _, notice := range s.mail.waiting {
+		panel.Notices = append(panel.Notices, string(notice.Type))
+	}
 	s.mu.Unlock()
+	if s.Cashier != nil {
+		if panel.Books, err = s.shop.Books(ctx); err != nil {
+			return panel, err
+		}
+	}
 	panel.Keys, panel.NoRedis = s.keys()
 	panel.Orders, err = s.shop.Store.StandingOrders(ctx, s.lastExample)
 	// A key expires, and Redis fails, with no request to count the change.
-	panel.Version = fmt.Sprintf("%d-%x", version, crc32.ChecksumIEEE(fmt.Append(nil, panel.State, panel.NoRedis)))
+	panel.Version = fmt.Sprintf("%d-%x", version, crc32.ChecksumIEEE(fmt.Append(nil, panel.State, panel.NoRedis, panel.Books)))
 	return panel, err
 }
 

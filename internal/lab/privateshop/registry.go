@@ -54,7 +54,15 @@ func (r *Registry) Start(ctx context.Context, setup Setup) (*Shop, error) {
 
 // press is the same for both clicks of a double click.
 func (s Setup) press() string {
-	return strings.Join([]string{s.View, s.Scheme.Name, s.Recipe.Name}, " ")
+	return strings.Join([]string{s.View, s.Scheme.Name, s.Recipe.Name, s.CashierName()}, " ")
+}
+
+// CashierName is empty for a shop that takes no cards.
+func (s Setup) CashierName() string {
+	if s.Cashier == nil {
+		return ""
+	}
+	return s.Cashier.Name
 }
 
 // startedBy returns the shop that a press has opened, if nothing has been done in it yet.
@@ -71,6 +79,7 @@ func (r *Registry) startedBy(press string) *Shop {
 
 func (r *Registry) start(ctx context.Context, setup Setup) (s *Shop, err error) {
 	s = &Shop{ID: r.newID(), Setup: setup, opened: time.Now(), switches: map[Switch]bool{}, holds: map[*Arrival]hold{}}
+	s.changed = make(chan struct{})
 	s.alive, s.end = context.WithCancel(context.Background())
 	if s.shop, err = r.factory.Open(ctx, s.options()); err != nil {
 		return nil, err
@@ -105,6 +114,9 @@ func (r *Registry) admit(s *Shop) (replaced *Shop, cause Cause, err error) {
 		return nil, "", throwaway.ErrFull
 	}
 	r.shops[s.ID] = s
+	if s.Cashier != nil {
+		s.users.Go(s.sendNotices)
+	}
 	s.idle = time.AfterFunc(longestIdle, func() { r.close(s.ID, Unused) })
 	return replaced, cause, nil
 }

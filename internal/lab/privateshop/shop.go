@@ -14,6 +14,7 @@ import (
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/cashiers"
 	"oneorder/internal/lab/throwaway"
 	"oneorder/internal/samplecases"
 	"oneorder/models"
@@ -22,8 +23,9 @@ import (
 // Setup is how a private shop begins.
 type Setup struct {
 	Scheme   *checkout.Scheme
-	Recipe   Recipe   // empty if the tester follows none
-	Expected *lab.Run // the recipe's cell in the grid; nil if that could not be run
+	Cashier  *cashiers.Cashier // nil takes no cards; only a local demo's direct request may choose one
+	Recipe   Recipe            // empty if the tester follows none
+	Expected *lab.Run          // the recipe's cell in the grid; nil if that could not be run
 
 	Tester   string
 	Replaces string // the ID of the shop that this one resets
@@ -47,6 +49,8 @@ type Shop struct {
 
 	mu       sync.Mutex
 	version  int
+	changed  chan struct{} // closed and replaced at each change
+	mail     mail
 	switches map[Switch]bool
 	presses  []*Press
 	arrivals []*Arrival
@@ -77,6 +81,8 @@ func (s *Shop) change(change func()) {
 	defer s.mu.Unlock()
 	change()
 	s.version++
+	close(s.changed)
+	s.changed = make(chan struct{})
 }
 
 func (s *Shop) untouched() bool {

@@ -14,11 +14,14 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"oneorder/internal/cache"
+	"oneorder/internal/cashier"
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
 	"oneorder/internal/orders"
+	"oneorder/internal/stripe/testprovider"
 	"oneorder/models"
 	"oneorder/models/desk"
+	"oneorder/models/payments"
 )
 
 // The reasons why the lab cannot have another shop just now.
@@ -33,6 +36,7 @@ type Options struct {
 	Base        string // the path under which it is served
 	ManualCheck bool   // the desk looks for duplicates only when it is told to
 
+	Cards     *Cards // nil takes none
 	Clock     clock.Clock
 	Redis     cache.Hook
 	OnSkip    func(context.Context) // as in cache.Options
@@ -49,6 +53,9 @@ type Parts struct {
 	Orders orders.Orders
 	Desk   *desk.Desk
 	Stop   func() error
+
+	Teller   cashier.Teller
+	Payments *payments.Store
 }
 
 // Builder starts a shop whose database is in dir. The package app supplies it, since app imports the lab.
@@ -73,7 +80,8 @@ func (f *Factory) Close() error { return f.redis.Close() }
 type Shop struct {
 	Parts
 	*redisKeys
-	folder Folder
+	Provider *testprovider.Provider // nil if it takes no cards
+	folder   Folder
 }
 
 // Open starts a shop. It refuses while Redis is down, when every scheme would only show that outage.
@@ -94,11 +102,14 @@ func (f *Factory) Open(ctx context.Context, opts Options) (*Shop, error) {
 			return send(ctx, cmds)
 		})
 	}
-	parts, err := f.build(ctx, opts, folder.Path, prefix)
-	if err != nil {
-		return nil, errors.Join(err, folder.Close())
+	s := &Shop{redisKeys: keys, folder: folder}
+	if s.Provider, err = openProvider(opts); err == nil {
+		s.Parts, err = f.build(ctx, opts, folder.Path, prefix)
 	}
-	return &Shop{parts, keys, folder}, nil
+	if err != nil {
+		return nil, errors.Join(err, s.closeProvider(), folder.Close())
+	}
+	return s, nil
 }
 
 func (f *Factory) ping(ctx context.Context) error {
@@ -111,4 +122,6 @@ func (f *Factory) ping(ctx context.Context) error {
 }
 
 // Close stops the shop, and deletes its database and its keys. Its requests must have ended.
-func (s *Shop) Close() error { return errors.Join(s.Stop(), s.folder.Close(), s.DropKeys("")) }
+func (s *Shop) Close() error {
+	return errors.Join(s.Stop(), s.closeProvider(), s.folder.Close(), s.DropKeys(""))
+}

@@ -106,3 +106,13 @@ func TestTheLabsReports(t *testing.T) {
 	}
 	assert.Equal(t, []string{"A0", "B1"}, locks)
 }
+
+func TestThePaymentGridInATerminal(t *testing.T) {
+	row := run(t, nil, "lab", "--payments", "--scenario", "two-attempts")
+	assert.Zero(t, row.code)
+	assert.Regexp(t, `two-attempts +2/0 charged-twice +2/0 charged-twice +1/0 ok`, row.stdout)
+	cell := run(t, nil, "lab", "--payments", "--json", "--scheme", "check-status", "--scenario", "no-notice", "--fail-on", "not-refunded")
+	assert.Equal(t, 1, cell.code)
+	assert.Contains(t, cell.stdout, `"provider":{"charges":1,`)
+	assert.Equal(t, 2, run(t, nil, "lab", "--payments", "--scheme", "layered").code)
+}
