@@ -15,13 +15,16 @@ import (
 type stored struct {
 	orders []*order // oldest first
 	stock  map[string]int
+	books
 }
 
 type order struct {
 	number, shopper, requestID, address string
 	placedAt                            int64
 	cancelledAt                         sql.NullInt64
-	cancelled                           bool
+	cancelled, expired                  bool
+	payment                             string
+	cents                               int64
 	lines                               []shopper.Line
 }
 
@@ -29,15 +32,18 @@ func readStored(ctx context.Context, db *sql.DB) (stored, error) {
 	s := stored{stock: map[string]int{}}
 	var o order
 	var line shopper.Line
+	var price int64
 	err := scan(ctx, db, `SELECT number, shopper_id, coalesce(request_id, ''), address, placed_at, status = 'cancelled',
-			(SELECT min(at) FROM order_events e WHERE e.order_id = orders.id), coalesce(sku, ''), coalesce(quantity, 0)
+			(SELECT min(at) FROM order_events e WHERE e.order_id = orders.id AND action IN ('cancelled', 'replaced')),
+			EXISTS (SELECT 1 FROM order_events e WHERE e.order_id = orders.id AND action = 'expired'),
+			payment, coalesce(price_cents, 0), coalesce(sku, ''), coalesce(quantity, 0)
 		FROM orders LEFT JOIN order_lines ON order_id = id ORDER BY id, sku`, func() {
 		if len(s.orders) == 0 || s.orders[len(s.orders)-1].number != o.number {
 			s.orders = append(s.orders, new(o))
 		}
 		last := s.orders[len(s.orders)-1]
-		last.lines = append(last.lines, line)
-	}, &o.number, &o.shopper, &o.requestID, &o.address, &o.placedAt, &o.cancelled, &o.cancelledAt, &line.SKU, &line.Quantity)
+		last.lines, last.cents = append(last.lines, line), last.cents+price*int64(line.Quantity)
+	}, &o.number, &o.shopper, &o.requestID, &o.address, &o.placedAt, &o.cancelled, &o.cancelledAt, &o.expired, &o.payment, &price, &line.SKU, &line.Quantity)
 	if err != nil {
 		return s, err
 	}
@@ -110,7 +116,8 @@ func (i *intent) check(orders []*order, found *violations) {
 			earlier := orders[n-1]
 			found.unless(earlier.cancelled && earlier.cancelledAt.Int64 <= o.placedAt, noDuplicate, "%s was placed while %s stood", o.number, earlier.number)
 		}
-		found.unless(o.cancelled == slices.Contains(i.cancelled, o.number), toldIsStored, "%s: cancelled is %t", o.number, o.cancelled)
+		ranOut := o.expired && o.payment == "unpaid" // only in a run of over half an hour
+		found.unless(ranOut || o.cancelled == slices.Contains(i.cancelled, o.number), toldIsStored, "%s: cancelled is %t", o.number, o.cancelled)
 	}
 	named := func(number string) int {
 		return slices.IndexFunc(orders, func(o *order) bool { return o.number == number })
@@ -123,6 +130,9 @@ func (i *intent) check(orders []*order, found *violations) {
 		found.unless(first[c.requestID] == c.number, oneOrderPerID, "%s was confirmed as %s and as %s", c.requestID, first[c.requestID], c.number)
 		n := named(c.number)
 		found.unless(n >= 0 && slices.Contains([]string{c.requestID, ""}, orders[n].requestID), toldIsStored, "%s is not stored for %s", c.number, i.Address)
+	}
+	for _, number := range i.replacements {
+		found.unless(number == i.replacements[0] && named(number) > 0, toldIsStored, "%s was replaced by %v", i.Address, i.replacements)
 	}
 	for _, number := range i.asked {
 		found.unless(named(number) >= 0, toldIsStored, "a question named %s, which is not stored for %s", number, i.Address)

@@ -31,6 +31,7 @@ func TestEachRuleCanFail(t *testing.T) {
 		"a confirmed one absent": {func(_ *intent, s *stored) { s.orders = s.orders[:1] }, toldIsStored},
 		"another's lines":        {func(_ *intent, s *stored) { s.orders[0].lines = nil }, toldIsStored},
 		"stock taken twice":      {func(_ *intent, s *stored) { s.stock["mug"]-- }, stockBalances},
+		"two replacements":       {func(i *intent, _ *stored) { i.replacements = []string{"B", "C"} }, toldIsStored},
 		"a refusal":              {func(i *intent, _ *stored) { i.surprises = []string{"409 busy"} }, noSurprise},
 	} {
 		lines := []shopper.Line{{SKU: "mug", Quantity: 1}}

@@ -30,6 +30,8 @@ func drawFaults(c config, s *site) (schedule []fault) {
 		deck := []fault{
 			{"kill-instance", restart(anyOf(s.instances), syscall.SIGKILL, upTo(500*time.Millisecond))},
 			{"pause-instance", pause(anyOf(s.instances), upTo(4500*time.Millisecond))}, // nginx resends after 3 s
+			{"kill-provider", restart(s.provider.Process, syscall.SIGKILL, upTo(500*time.Millisecond))},
+			{"pause-provider", pause(s.provider.Process, upTo(3500*time.Millisecond))},
 		}
 		if s.postgres != nil {
 			killRedis := fault{"kill-redis", restart(s.redis.Nodes[0], syscall.SIGKILL, upTo(time.Second))}

@@ -1,7 +1,8 @@
 //go:build unix
 
 // Command chaos tests the promise from outside. Shoppers order through nginx while a seeded schedule
-// kills and pauses the real processes behind it; then what they were told is held against the database.
+// kills and pauses the real processes behind it; then what they were told is held against the database,
+// and the database against the payment provider's books.
 package main
 
 import (
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -30,6 +32,7 @@ type config struct {
 func main() {
 	var c config
 	kong.Parse(&c)
+	debug.SetGCPercent(400) // the shoppers share the cores with the shop
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	r, err := c.run(ctx)
 	if stop(); err != nil {
@@ -43,17 +46,20 @@ func main() {
 
 type report struct {
 	config
-	took       time.Duration
-	traffic    *traffic
-	faults     map[string]int
-	orders     int
-	violations []violation
+	took                        time.Duration
+	traffic                     *traffic
+	faults                      map[string]int
+	orders                      int
+	chargedCents, refundedCents int64
+	violations                  []violation
 }
 
 func (r report) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s, %s, seed %d: %d intents and %d faults in %s\n  faults      %v\n  submissions %v\n  orders      %d\n  violations  %d\n",
-		r.Variant, r.Scheme, r.Seed, r.Intents, r.Faults, r.took.Round(time.Second), r.faults, r.traffic.answers, r.orders, len(r.violations))
+	fmt.Fprintf(&text, "%s, %s, seed %d: %d intents and %d faults in %s\n  faults      %v\n  submissions %v\n",
+		r.Variant, r.Scheme, r.Seed, r.Intents, r.Faults, r.took.Round(time.Second), r.faults, r.traffic.answers)
+	fmt.Fprintf(&text, "  besides     %v\n  orders      %d\n  cents       %d charged, %d refunded\n  violations  %d\n",
+		r.traffic.others, r.orders, r.chargedCents, r.refundedCents, len(r.violations))
 	for _, v := range r.violations[:min(10, len(r.violations))] {
 		fmt.Fprintf(&text, "    %s: %s\n", v.rule, v.detail)
 	}
@@ -70,7 +76,7 @@ func (c config) run(ctx context.Context) (r report, err error) {
 	defer func() { err = errors.Join(err, site.close()) }()
 
 	start := time.Now()
-	r = report{config: c, traffic: newTraffic(site.gateway.URL()), faults: map[string]int{}}
+	r = report{config: c, traffic: newTraffic(site), faults: map[string]int{}}
 	intents, queue := drawIntents(c), make(chan *intent)
 	work, working := errgroup.WithContext(ctx)
 	for range c.Shoppers {
@@ -104,7 +110,8 @@ func (c config) run(ctx context.Context) (r report, err error) {
 	}
 	r.took = time.Since(start)
 
-	stored, err := site.settle(ctx)
-	r.orders, r.violations = len(stored.orders), check(intents, stored)
+	stored, err := site.settle(ctx, r.traffic.others[charged])
+	r.orders, r.violations = len(stored.orders), append(check(intents, stored), balance(intents, stored)...)
+	r.chargedCents, r.refundedCents = stored.totals()
 	return r, err
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/servers"
@@ -25,6 +26,7 @@ type site struct {
 	group     *servers.Group
 	instances []*servers.Process
 	gateway   *servers.Process
+	provider  *servers.Provider
 	postgres  *servers.Postgres // nil on SQLite
 	redis     *servers.Redis    // likewise
 	db        *sql.DB
@@ -46,8 +48,16 @@ func (s *site) start(c config) error {
 	if err != nil {
 		return err
 	}
+	providerBinary, err := s.group.Build(servers.ProviderPackage)
+	if err != nil {
+		return err
+	}
+	public, _ := s.group.Address()
+	if s.provider, err = s.group.Provider(providerBinary, public, servers.Faulty); err != nil {
+		return err
+	}
 	data := filepath.Join(s.group.Dir, "data")
-	flags := []string{"--data", data, "--scheme", c.Scheme, "--rate-limit", "0", "--trusted-proxies", "127.0.0.1"}
+	flags := append([]string{"--data", data, "--scheme", c.Scheme, "--rate-limit", "0", "--trusted-proxies", "127.0.0.1"}, s.provider.ShopFlags...)
 	instances, driver, source := 1, db.SQLiteDriver, filepath.Join(data, db.FileName)+"?_busy_timeout=7000"
 	if c.Variant != "sqlite" {
 		if source, err = s.startServers(c.Variant); err != nil {
@@ -62,7 +72,7 @@ func (s *site) start(c config) error {
 		}
 		s.instances = append(s.instances, instance)
 	}
-	if s.gateway, err = s.group.Nginx(s.instances); err != nil {
+	if s.gateway, err = s.group.NginxAt(public, s.instances); err != nil {
 		return err
 	}
 	if s.db, err = sql.Open(driver, source); err != nil {
@@ -86,8 +96,12 @@ func (s *site) startServers(variant string) (databaseURL string, err error) {
 	return s.postgres.NewDatabase()
 }
 
-// settle lets the requests that nobody waits for any more finish, and reads the database.
-func (s *site) settle(ctx context.Context) (stored, error) {
+// settle lets the requests that nobody waits for any more finish, and reads the database and the provider's books.
+func (s *site) settle(ctx context.Context, charges int) (stored, error) {
+	if _, err := s.provider.SetMood(servers.Prompt); err != nil {
+		return stored{}, err
+	}
+	_ = servers.Await(func() error { return s.outboxDrained(ctx, charges) }) // the checker names whatever is left
 	for _, instance := range s.instances {
 		if s.redis != nil {
 			if err := servers.Await(func() error { return s.usesRedis(ctx, instance) }); err != nil {
@@ -98,7 +112,26 @@ func (s *site) settle(ctx context.Context) (stored, error) {
 			return stored{}, fmt.Errorf("an instance stopped with code %d", code)
 		}
 	}
-	return readStored(ctx, s.db)
+	s.provider.Stop(syscall.SIGKILL)
+	all, err := readStored(ctx, s.db)
+	if err == nil {
+		all.books, err = readBooks(ctx, s.db, s.provider.Books)
+	}
+	return all, err
+}
+
+// outboxDrained passes when the shop knows of so many charges, and only waits for shoppers who have left.
+func (s *site) outboxDrained(ctx context.Context, charges int) error {
+	var known, unfinished int
+	err := s.db.QueryRowContext(ctx, `SELECT (SELECT count(*) FROM payment_attempts WHERE state = 'paid'),
+		(SELECT count(*) FROM refunds WHERE state IN ('sending', 'pending')) +
+		(SELECT count(*) FROM payment_attempts JOIN orders o ON o.id = order_id WHERE state = 'creating' OR state = 'open' AND status <> 'placed')`,
+	).Scan(&known, &unfinished)
+	if err == nil && (known < charges || unfinished > 0) {
+		time.Sleep(100 * time.Millisecond)
+		return errors.New("the outbox has work left")
+	}
+	return err
 }
 
 // usesRedis guards against a run that passes only because the shop gave up on Redis for good.

@@ -7,36 +7,34 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
-
-	"oneorder/internal/shopper"
 )
 
 // traffic is the shoppers' side of a run.
 type traffic struct {
-	site      string
-	transport *http.Transport
+	site, provider string
+	transport      *http.Transport
 
 	mu      sync.Mutex
-	answers map[string]int
+	answers map[string]int // to submissions of the checkout
+	others  map[string]int // all else that the shoppers did
 }
 
-func newTraffic(site string) *traffic {
-	return &traffic{site: site, transport: &http.Transport{MaxIdleConnsPerHost: 512, DisableCompression: true}, answers: map[string]int{}}
+// charged counts the payments that the provider has confirmed to a shopper.
+const charged = "card charged"
+
+func newTraffic(s *site) *traffic {
+	return &traffic{
+		site: s.gateway.URL(), provider: s.provider.URL(), answers: map[string]int{}, others: map[string]int{},
+		transport: &http.Transport{MaxIdleConnsPerHost: 512, DisableCompression: true},
+	}
 }
 
-// channel is one guest's way to the shop, with two request IDs for the same order.
-type channel struct {
-	ids    *[2]string
-	submit func(id int) (answer, error)
-	cancel func(number string) (status int, err error)
-}
-
-type answer struct {
-	status          int
-	outcome, number string
+func (t *traffic) count(what string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.others[what]++
 }
 
 // pursue sends an intent several times at once, and once more afterwards. Each copy is resent until it is answered.
@@ -62,19 +60,58 @@ func (t *traffic) pursue(ctx context.Context, i *intent) {
 	}
 	t.send(ctx, i, c, 0)
 
-	if i.cancel && len(i.confirmed) > 0 {
-		number, status := i.confirmed[0].number, 0
-		persist(ctx, func() (err error) {
-			status, err = c.cancel(number)
-			return unanswered(status, err)
-		})
-		if i.cancelled = append(i.cancelled, number); status != http.StatusOK {
-			i.surprises = append(i.surprises, fmt.Sprint("cancelling gave ", status))
-		}
+	if len(i.confirmed) > 0 {
+		t.followUp(ctx, i, c, i.confirmed[0].number)
 	}
+}
+
+// followUp pays for, cancels or replaces the first order, and then pays for any that takes its place.
+func (t *traffic) followUp(ctx context.Context, i *intent, c channel, first string) {
+	t.payAndCancel(ctx, i, c, first, i.cancel)
+	latest := first
 	if i.reorder {
 		t.send(ctx, i, c, 1)
+		latest = i.confirmed[len(i.confirmed)-1].number
+	} else if i.replace {
+		latest = cmp.Or(t.replace(ctx, i, c, first), first)
 	}
+	if latest != first {
+		t.payAndCancel(ctx, i, c, latest, never)
+	}
+	if i.byForm {
+		t.count("cart")
+		t.look(ctx, i, c, latest, t.site+"/orders/"+latest)
+	}
+}
+
+// replace presses its button twice at once, and returns the new order.
+func (t *traffic) replace(ctx context.Context, i *intent, c channel, old string) (number string) {
+	if a := t.insist(ctx, "edit", c.edit); a.outcome != "edited" {
+		i.surprise("editing gave ", a.status, " ", a.outcome)
+		return ""
+	}
+	press := func() {
+		a := t.insist(ctx, "replace", c.replace)
+		if a.outcome != "confirmed" {
+			i.surprise("replacing gave ", a.status, " ", a.outcome)
+			return
+		}
+		i.sawPage(a.number, a.page)
+		i.note(func() { number, i.replacements = a.number, append(i.replacements, a.number) })
+	}
+	together(press, press)
+	i.cancelled = append(i.cancelled, old)
+	return number
+}
+
+// insist repeats a request until it is answered.
+func (t *traffic) insist(ctx context.Context, what string, request func() (answer, error)) (a answer) {
+	t.count(what)
+	persist(ctx, func() (err error) {
+		a, err = request()
+		return unanswered(a.status, err)
+	})
+	return a
 }
 
 func (t *traffic) send(ctx context.Context, i *intent, c channel, id int) {
@@ -89,6 +126,7 @@ func (t *traffic) send(ctx context.Context, i *intent, c channel, id int) {
 		t.answers[a.outcome]++
 		return err
 	})
+	i.sawPage(a.number, a.page)
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	switch a.outcome {
@@ -116,61 +154,4 @@ func persist(ctx context.Context, try func() error) bool {
 		time.Sleep(pause)
 	}
 	return false
-}
-
-func (t *traffic) openAPI(ctx context.Context, i *intent) (channel, error) {
-	app, err := shopper.NewApp(ctx, t.site, &http.Client{Transport: t.transport})
-	c := channel{ids: &[2]string{"first", "second"}}
-	c.submit = func(id int) (answer, error) {
-		reply, err := app.Place(ctx, c.ids[id], i.Order)
-		outcome := cmp.Or(strings.Replace(reply.Code, "possible-duplicate", "ask", 1), "confirmed")
-		return answer{reply.Status, outcome, reply.Number + reply.Order}, err
-	}
-	c.cancel = func(number string) (int, error) {
-		reply, err := app.Call(ctx, http.MethodPost, "/orders/"+number+"/cancel", "", nil)
-		return reply.Status, err
-	}
-	return c, err
-}
-
-func (t *traffic) openForm(ctx context.Context, i *intent) (c channel, err error) {
-	browser := shopper.NewBrowser(t.site, t.transport)
-	var forms [2]shopper.Form
-	c.ids = new([2]string)
-	fill := func(id int) (err error) {
-		for _, line := range i.Lines { // the press is the same however often this is tried, so it adds once
-			if err := browser.AddOnce(ctx, fmt.Sprint("press", id), line.SKU, line.Quantity); err != nil {
-				return err
-			}
-		}
-		if forms[id], err = browser.Checkout(ctx, i.Details); err == nil {
-			c.ids[id], _, _ = strings.Cut(forms[id].Values.Get("request_id"), ".")
-		}
-		return err
-	}
-	if err := fill(0); err != nil {
-		return c, err
-	}
-	c.submit = func(id int) (answer, error) {
-		if c.ids[id] == "" {
-			if err := fill(id); err != nil {
-				return answer{}, err
-			}
-		}
-		page, err := browser.Submit(ctx, forms[id])
-		if err != nil {
-			return answer{}, err
-		} else if page.IsOrder() {
-			return answer{page.Status, "confirmed", page.Order()}, nil
-		}
-		return answer{page.Status, page.Outcome(), page.Order()}, nil
-	}
-	c.cancel = func(number string) (int, error) {
-		page, err := browser.Post(ctx, "/orders/"+number+"/cancel", nil)
-		if err != nil {
-			return 0, err
-		}
-		return page.Status, nil
-	}
-	return c, nil
 }

@@ -17,7 +17,7 @@ import (
 func (g *Group) Build(pkg string, env ...string) (string, error) {
 	binary := filepath.Join(g.Dir, filepath.Base(pkg)+strings.ReplaceAll(strings.Join(env, ""), "=", ""))
 	build := exec.Command("go", "build", "-o", binary, pkg)
-	if pkg == "oneorder" { // with its own go.mod, whichever module asks
+	if strings.HasPrefix(pkg, "oneorder") { // with its own go.mod, whichever module asks
 		root, err := Root()
 		if err != nil {
 			return "", err
@@ -34,6 +34,11 @@ func (g *Group) Build(pkg string, env ...string) (string, error) {
 // Shop starts a program that takes --addr and serves /healthz.
 func (g *Group) Shop(binary string, flags ...string) (*Process, error) {
 	address, _ := g.Address()
+	return g.ShopAt(address, binary, flags...)
+}
+
+// ShopAt is Shop on an address that others had to know beforehand.
+func (g *Group) ShopAt(address, binary string, flags ...string) (*Process, error) {
 	return g.start(&Process{
 		Addr: address, quit: syscall.SIGKILL, ready: answers(address),
 		command: append([]string{binary, "--addr", address}, flags...),
@@ -60,6 +65,12 @@ func answers(address string) func() error {
 
 // Nginx starts the configuration that docs/ ships, with its addresses replaced.
 func (g *Group) Nginx(instances []*Process) (*Process, error) {
+	address, _ := g.Address()
+	return g.NginxAt(address, instances)
+}
+
+// NginxAt is Nginx on an address that others had to know beforehand.
+func (g *Group) NginxAt(address string, instances []*Process) (*Process, error) {
 	root, err := Root()
 	if err != nil {
 		return nil, err
@@ -68,7 +79,7 @@ func (g *Group) Nginx(instances []*Process) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	address, port := g.Address()
+	_, port, _ := strings.Cut(address, ":")
 	addresses := []string{"127.0.0.1:8080", address}
 	for i := range 3 {
 		addresses = append(addresses, fmt.Sprintf("127.0.0.1:808%d", i+1), instances[i%len(instances)].Addr)
