@@ -18,10 +18,12 @@ import (
 )
 
 type config struct {
-	Suites   []string       `arg:"" optional:"" default:"core,once" enum:"core,once,wide,schemes,desk,soak" help:"Any of ${enum}."`
+	Suites   []string       `arg:"" optional:"" default:"core,once" enum:"core,once,wide,schemes,desk,soak,cards" help:"Any of ${enum}."`
 	Rounds   int            `default:"3" help:"Each figure is the median of this many."`
 	Duration time.Duration  `default:"6s" help:"Of one trial."`
 	Soak     time.Duration  `default:"5m" help:"Of one trial of the suite soak."`
+	Watch    time.Duration  `default:"15s" help:"Of each stage in which the suite cards watches a shop whose provider hangs."`
+	Against  string         `type:"existingfile" placeholder:"BINARY" help:"Another build of the shop, with which the suite cards compares."`
 	Only     *regexp.Regexp `placeholder:"REGEXP" help:"Run only the trials whose names match."`
 	Chart    string         `placeholder:"FILE" help:"Draw the new-order figures of the suite core as SVG."`
 }
@@ -55,6 +57,8 @@ func (c config) run(ctx context.Context) (err error) {
 			err = c.compare(r, schemeTrials())
 		case "desk":
 			err = timePages(r)
+		case "cards":
+			err = c.cards(r)
 		case "soak":
 			err = c.soak(r)
 		}
@@ -65,9 +69,11 @@ func (c config) run(ctx context.Context) (err error) {
 	return nil
 }
 
+func (c config) wants(name string) bool { return c.Only == nil || c.Only.MatchString(name) }
+
 // compare runs each trial once in every round, so that a slow minute of the machine falls on all alike.
 func (c config) compare(r *rig, trials []trial) error {
-	trials = slices.DeleteFunc(trials, func(t trial) bool { return c.Only != nil && !c.Only.MatchString(t.name) })
+	trials = slices.DeleteFunc(trials, func(t trial) bool { return !c.wants(t.name) })
 	rounds := map[string][]figures{}
 	for round := range c.Rounds {
 		for _, t := range trials {
@@ -105,7 +111,7 @@ func median[T any, N cmp.Ordered](all []T, of func(T) N) N {
 func (c config) soak(r *rig) error {
 	fmt.Println("\n| Load | A second | Longest ms | MB after each fifth | Peak MB |\n|---|--:|--:|---|--:|")
 	for _, t := range soakTrials() {
-		if c.Only != nil && !c.Only.MatchString(t.name) {
+		if !c.wants(t.name) {
 			continue
 		}
 		f, err := r.measure(t, c.Soak)

@@ -37,15 +37,13 @@ type outcome struct {
 }
 
 func (r *rig) measure(tr trial, duration time.Duration) (f figures, err error) {
-	t, err := r.start(tr.setup)
-	if err != nil {
-		return f, err
-	}
-	defer func() { err = errors.Join(err, t.close()) }()
-	if f, err = r.drive(t, tr, duration); err != nil {
-		return f, err
-	}
-	return f, t.awaitDesk()
+	err = r.with(tr.setup, func(t *target) (err error) {
+		if f, err = r.drive(t, tr, duration); err != nil {
+			return err
+		}
+		return t.awaitDesk()
+	})
+	return f, err
 }
 
 // drive runs one wrk for each instance, and then holds the rows against the answers.

@@ -6,8 +6,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -26,6 +29,7 @@ type setup struct {
 	roundTrip time.Duration // to PostgreSQL, through a relay that delays each direction
 	million   bool          // orders are stored already
 	products  int           // 12, if zero
+	cards     servers.Mood  // of the provider, if there is one; it hangs only once openAttempts are open
 }
 
 type program string
@@ -36,9 +40,10 @@ const (
 	peerProgram    program = "./peer"
 	onceProgram    program = "./oncehost"
 	ceilingProgram program = "./ceiling"
+	otherProgram   program = "the other build" // given with --against
 )
 
-func (p program) isShop() bool { return p == shopProgram || p == pureGoProgram }
+func (p program) isShop() bool { return p == shopProgram || p == pureGoProgram || p == otherProgram }
 
 type redisKind int
 
@@ -54,13 +59,18 @@ type rig struct {
 	*servers.Group
 	ctx      context.Context
 	binaries map[program]string
+	client   *http.Client // follows no redirect
 	people   people
 	million  string // a data folder to copy, once it is made
 }
 
 func newRig(ctx context.Context) (*rig, error) {
 	group, err := servers.NewGroup()
-	return &rig{Group: group, ctx: ctx, binaries: map[program]string{}}, err
+	client := &http.Client{
+		Transport:     &http.Transport{MaxIdleConnsPerHost: 256},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	return &rig{Group: group, ctx: ctx, client: client, binaries: map[program]string{}}, err
 }
 
 func (r *rig) binary(p program) (binary string, err error) {
@@ -80,6 +90,20 @@ type target struct {
 	people    *people
 	db        *sql.DB      // nil for the ceiling
 	signer    *sign.Signer // the shop's own, to make tokens and cookies without asking for each
+
+	provider *servers.Provider
+	metrics  string // the address at which a shop with a provider serves them
+	unpaid   []cardOrder
+	drawing  sync.Mutex // guards people while shoppers pay
+}
+
+// with runs a setup for as long as use takes.
+func (r *rig) with(s setup, use func(*target) error) error {
+	t, err := r.start(s)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(t), t.close())
 }
 
 func (r *rig) start(s setup) (t *target, err error) {
@@ -89,7 +113,10 @@ func (r *rig) start(s setup) (t *target, err error) {
 		return nil, err
 	}
 	t.data = filepath.Join(t.group.Dir, "data")
-	if err := t.start(r); err != nil {
+	if err = t.start(r); err == nil && s.cards == servers.Hung {
+		err = t.hangProvider(r)
+	}
+	if err != nil {
 		return nil, errors.Join(err, t.close())
 	}
 	return t, nil
@@ -109,12 +136,8 @@ func (t *target) start(r *rig) error {
 	if err != nil {
 		return err
 	}
-	for range max(1, t.postgres) {
-		instance, err := t.group.Shop(binary, flags...)
-		if err != nil {
-			return err
-		}
-		t.instances = append(t.instances, instance)
+	if err := t.startInstances(r, binary, flags); err != nil {
+		return err
 	}
 	if t.program == ceilingProgram {
 		return nil
@@ -140,6 +163,36 @@ func (t *target) start(r *rig) error {
 	}
 	_, err = t.db.Exec("DELETE FROM products; INSERT INTO products (sku, price_cents, stock) VALUES " + strings.Join(rows, ", "))
 	return err
+}
+
+func (t *target) startInstances(r *rig, binary string, flags []string) error {
+	for range max(1, t.postgres) {
+		address, _ := t.group.Address()
+		cardFlags, err := t.startProvider(r, address)
+		if err != nil {
+			return err
+		}
+		instance, err := t.group.ShopAt(address, binary, slices.Concat(flags, cardFlags)...)
+		if err != nil {
+			return err
+		}
+		t.instances = append(t.instances, instance)
+	}
+	return nil
+}
+
+// startProvider is for a setup with one instance.
+func (t *target) startProvider(r *rig, shopAddr string) (flags []string, err error) {
+	if t.cards == "" {
+		return nil, nil
+	}
+	binary, err := r.binary(servers.ProviderPackage)
+	if err != nil {
+		return nil, err
+	}
+	t.metrics, _ = t.group.Address()
+	t.provider, err = t.group.Provider(binary, shopAddr, servers.Prompt)
+	return append([]string{"--metrics-addr", t.metrics}, t.provider.ShopFlags...), err
 }
 
 func (t *target) startServers() (flags []string, driver, source string, err error) {
