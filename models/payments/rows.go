@@ -35,35 +35,46 @@ const (
 	refundColumns = "order_id, position, id, charge_id, created_at, provider_id, cents, state, reason"
 )
 
+// reads is one statement, so that it sees one moment also outside a transaction.
 func (r *rows) reads() []db.Bulk {
 	ids := make([]any, len(r.ids))
 	for i, id := range r.ids {
 		ids[i] = int64(id)
 	}
 	var (
-		b        Books
-		a        Attempt
-		refund   Refund
-		position int64
+		b                   Books
+		a                   Attempt
+		refund              Refund
+		attemptAt, refundAt int64
 	)
 	return []db.Bulk{{
 		Given: "wanted", Values: ids,
-		SQL: `SELECT id, status, total_cents, placed_at, payment, coalesce(trouble, ''), coalesce(due_at, 0)
-			FROM orders LEFT JOIN payments ON order_id = id WHERE id IN (SELECT wanted FROM given)`,
-		Into: []any{&b.Order, &b.Status, &b.TotalCents, &b.PlacedAt, &b.Payment, &b.Trouble, &b.DueAt},
-		Each: func() { r.books[b.Order] = new(b) },
-	}, {
-		Given: "wanted", Values: ids,
-		SQL: "SELECT " + attemptColumns + " FROM payment_attempts WHERE order_id IN (SELECT wanted FROM given) ORDER BY order_id, position",
-		Into: []any{&b.Order, &position, &a.ID, &a.Provider, &a.Live, &a.Cents, &a.Currency, &a.Title, &a.Locale, &a.ReturnURL, &a.CreatedAt,
-			&a.State, &a.Reason, &a.SessionID, &a.URL, &a.Confirming, &a.Charge.ID, &a.Charge.Cents, &a.Charge.Currency, &a.ChargedAt},
-		Each: func() { r.books[b.Order].Attempts = append(r.books[b.Order].Attempts, a) },
-	}, {
-		Given: "wanted", Values: ids,
-		SQL: "SELECT " + refundColumns + " FROM refunds WHERE order_id IN (SELECT wanted FROM given) ORDER BY order_id, position",
-		Into: []any{&b.Order, &position, &refund.ID, &refund.ChargeID, &refund.CreatedAt,
-			&refund.ProviderID, &refund.Cents, &refund.State, &refund.Reason},
-		Each: func() { r.books[b.Order].Refunds = append(r.books[b.Order].Refunds, refund) },
+		SQL: `SELECT o.id, o.status, o.total_cents, o.placed_at, o.payment, coalesce(p.trouble, ''), coalesce(p.due_at, 0),
+				coalesce(a.position, -1), coalesce(a.id, ''), coalesce(a.provider, ''), coalesce(a.live, FALSE), coalesce(a.cents, 0),
+				coalesce(a.currency, ''), coalesce(a.title, ''), coalesce(a.locale, ''), coalesce(a.return_url, ''), coalesce(a.created_at, 0),
+				coalesce(a.state, ''), coalesce(a.reason, ''), coalesce(a.session_id, ''), coalesce(a.url, ''), coalesce(a.confirming, FALSE),
+				coalesce(a.charge_id, ''), coalesce(a.charged_cents, 0), coalesce(a.charged_currency, ''), coalesce(a.charged_at, 0),
+				coalesce(r.position, -1), coalesce(r.id, ''), coalesce(r.charge_id, ''), coalesce(r.created_at, 0),
+				coalesce(r.provider_id, ''), coalesce(r.cents, 0), coalesce(r.state, ''), coalesce(r.reason, '')
+			FROM orders o LEFT JOIN payments p ON p.order_id = o.id
+				LEFT JOIN payment_attempts a ON a.order_id = o.id LEFT JOIN refunds r ON r.order_id = o.id
+			WHERE o.id IN (SELECT wanted FROM given) ORDER BY o.id, a.position, r.position`,
+		Into: []any{&b.Order, &b.Status, &b.TotalCents, &b.PlacedAt, &b.Payment, &b.Trouble, &b.DueAt,
+			&attemptAt, &a.ID, &a.Provider, &a.Live, &a.Cents, &a.Currency, &a.Title, &a.Locale, &a.ReturnURL, &a.CreatedAt,
+			&a.State, &a.Reason, &a.SessionID, &a.URL, &a.Confirming, &a.Charge.ID, &a.Charge.Cents, &a.Charge.Currency, &a.ChargedAt,
+			&refundAt, &refund.ID, &refund.ChargeID, &refund.CreatedAt, &refund.ProviderID, &refund.Cents, &refund.State, &refund.Reason},
+		Each: func() { // the join pairs each attempt with each refund, so most come more than once
+			if attemptAt <= 0 && refundAt <= 0 {
+				r.books[b.Order] = new(b)
+			}
+			books := r.books[b.Order]
+			if attemptAt == int64(len(books.Attempts)) {
+				books.Attempts = append(books.Attempts, a)
+			}
+			if refundAt == int64(len(books.Refunds)) {
+				books.Refunds = append(books.Refunds, refund)
+			}
+		},
 	}}
 }
 
