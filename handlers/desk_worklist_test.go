@@ -76,7 +76,8 @@ func TestAnAttemptThatStaysUnknownIsSettledByHand(t *testing.T) {
 		require.Error(t, s.Cashier.Work(t.Context()))
 		assert.Contains(t, agent.Get(worklist).Words(".worklist"), "has not said what became of an attempt")
 		assert.Contains(t, agent.Submit(agent.Get(atDesk(order)+"/settle").Form(".confirm form")).Words(".ledger"), "settled by hand")
-		s.SettleAfter(time.Minute)
+		s.Jump(time.Hour)
+		require.Error(t, s.Cashier.Work(t.Context()), "it still tries to close the page")
 		assert.Equal(t, []string{"cancelled"}, s.Statuses())
 	})
 }

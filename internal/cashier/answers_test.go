@@ -224,7 +224,7 @@ func TestAnUnknownSessionIsListedAndNeverRefunded(t *testing.T) {
 			assert.Equal(t, http.StatusOK, s.Provider.Deliver(restored.Shop, notice))
 		}
 		restored.Shop.Jump(time.Hour)
-		restored.Shop.Settle()
+		restored.Settle()
 		assert.Equal(t, []string{notice.SessionID}, restored.Strings("SELECT session_id FROM stray_charges"))
 		assert.Empty(t, s.Provider.Books().Refunds)
 	})

@@ -14,11 +14,12 @@ import (
 
 // askAbout learns where an attempt stands. Until its session is known, that means repeating the first call.
 func (c *Cashier) askAbout(ctx context.Context, books *payments.Books, a payments.Attempt) (*payments.Books, error) {
-	if !c.serves(a) {
+	switch {
+	case !c.serves(a):
 		return books, ErrOtherProvider
-	} else if a.State == payments.AttemptCreating {
+	case a.State == payments.AttemptCreating:
 		return c.createSession(ctx, books, a)
-	} else if a.SessionID == "" { // it ended without one
+	case a.SessionID == "": // it ended without one
 		return books, nil
 	}
 	session, err := c.Provider.Session(ctx, a.SessionID)

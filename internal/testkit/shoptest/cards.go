@@ -77,7 +77,7 @@ func (s CardShop) CardOrder(sku string) CardOrder {
 // PaidOrder is CardOrder, paid and known to be.
 func (s CardShop) PaidOrder(sku string) CardOrder {
 	order := s.CardOrder(sku)
-	require.Equal(s.Shop.t, "paid", StageOf(s.Provider.Press(order.Browser, order.Session, "pay")))
+	require.Equal(s.t, "paid", StageOf(s.Provider.Press(order.Browser, order.Session, "pay")))
 	s.Provider.Notices()
 	return order
 }
