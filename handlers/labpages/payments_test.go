@@ -104,7 +104,7 @@ func TestAPublicLabShowsThePaymentGridButTakesNoCards(t *testing.T) {
 		assert.Equal(t, http.StatusForbidden, b.Post("/lab/hand", "scheme", "layered", "cashier", "cashier").Status)
 		assert.Equal(t, "charged twice", b.Get("/lab/cells/check-status/two-attempts").Words("strong"))
 	}
-	assert.Equal(t, "16", notADemo.Get("/lab/payments?run=all").Words("th[data-scheme=cashier] b"))
+	assert.Equal(t, "17", notADemo.Get("/lab/payments?run=all").Words("th[data-scheme=cashier] b"))
 	assert.Equal(t, http.StatusNotFound, local.Get("/lab/runs/layered/two-attempts").Status)
 
 	b := startCardShop(t, local, "cashier")

@@ -57,6 +57,8 @@ func scenarios() []scenario {
 
 		row("late-money", lab.GroupRefunds, 0, because("paid-after-all", "ignored-money", "books-all-money"),
 			order("A"), cancel, pay("A"), deliver),
+		row("second-charge", lab.GroupRefunds, 1, because("keeps-both", "unknown-charge", "keeps-one"),
+			loseReply, order("A"), forgetKeys, pressPay("B"), pay("B"), deliver, payUnseenPage, deliver, work),
 		row("lost-refund-reply", lab.GroupRefunds, 0, because("provider-refuses", "provider-refuses", "reads-refunds"),
 			paid, cancel, loseReply, work, wait(time.Minute, "minute")),
 		row("early-refund-notice", lab.GroupRefunds, 0, because("notice-alone", "reply-and-notice", "one-step"),

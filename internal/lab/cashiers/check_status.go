@@ -54,27 +54,14 @@ func (c checking) Returned(ctx context.Context, reference string, _ bool) (*paym
 }
 
 func (c checking) Notice(ctx context.Context, body []byte, signature string) error {
-	n, err := c.verify(body, signature)
-	switch n.Type {
-	case "checkout.session.completed":
-		return c.ifKnown(ctx, "session_id", n.ID, func(b *payments.Books) error { return c.confirm(ctx, b, n.ID) })
-	case "refund.created": // it may have been made on the provider's own site
-		return c.ifKnown(ctx, "charge_id", n.ChargeID, func(b *payments.Books) error {
-			if b.Payment == models.Refunded {
-				return nil
-			}
-			return c.bookRefund(ctx, b.Order, n.ChargeID, n.refund())
-		})
+	n, books, err := c.readNotice(ctx, body, signature)
+	if books != nil && n.Type == "checkout.session.completed" {
+		return c.confirm(ctx, books, n.ID)
+	} else if books != nil && n.Type == "refund.created" && books.Payment != models.Refunded {
+		return c.bookRefund(ctx, books.Order, n.ChargeID, n.refund())
 	}
 	return err
 }
 
-func (c checking) Work(ctx context.Context) error {
-	return c.expireAndRefund(ctx, func(id models.OrderID, chargeID string) error {
-		refund, err := c.shop.Provider.Refund(ctx, noKey(), chargeID)
-		if err != nil {
-			return err
-		}
-		return c.bookRefund(ctx, id, chargeID, refund)
-	})
-}
+// Work books each refund from the provider's reply, and does not check again first.
+func (c checking) Work(ctx context.Context) error { return c.expireAndRefund(ctx, c.bookRefund) }

@@ -32,19 +32,16 @@ func (l ledger) payable(ctx context.Context, id models.OrderID) (*payments.Books
 	return books, books.Payable(l.shop.Orders.Now())
 }
 
-// ifKnown acts on the order that has this ID of the provider's. A notice about no known order is acknowledged.
-func (l ledger) ifKnown(ctx context.Context, column, id string, act func(*payments.Books) error) error {
-	books, err := db.Get(ctx, l.shop.Orders.DB, "looking for a payment", func(q *gorm.DB) (*payments.Books, error) {
+// storedFor returns the books that hold a notice's session or charge, or nil if none do.
+func (l ledger) storedFor(ctx context.Context, n notice) (*payments.Books, error) {
+	return db.Get(ctx, l.shop.Orders.DB, "looking for a payment", func(q *gorm.DB) (*payments.Books, error) {
 		var ids []models.OrderID
-		if err := q.Table("payment_attempts").Where(column+" = ?", id).Pluck("order_id", &ids).Error; err != nil || len(ids) == 0 {
+		err := q.Table("payment_attempts").Where("session_id = ? OR charge_id = ?", n.ID, cmp.Or(n.ChargeID, n.ID)).Pluck("order_id", &ids).Error
+		if err != nil || len(ids) == 0 {
 			return nil, err
 		}
 		return payments.BooksIn(q, ids[0])
 	})
-	if books == nil {
-		return err
-	}
-	return act(books)
 }
 
 func lastSession(books *payments.Books) string {
@@ -106,7 +103,7 @@ func (l ledger) markUnpaid(ctx context.Context, id models.OrderID) error {
 	})
 }
 
-func (l ledger) markRefundAsked(ctx context.Context, id models.OrderID, chargeID string) error {
+func (l ledger) markRefundAsked(ctx context.Context, id models.OrderID, chargeID string, _ payments.Outcome) error {
 	return l.write(ctx, id, func(tx *gorm.DB, _ *payments.Books) error {
 		return tx.Exec("UPDATE refunds SET state = ? WHERE charge_id = ? AND state = ?", payments.RefundPending, chargeID, payments.RefundSending).Error
 	})
@@ -129,8 +126,9 @@ func (l ledger) bookRefund(ctx context.Context, id models.OrderID, chargeID stri
 }
 
 // expireAndRefund cancels the orders that are still marked unpaid at their deadline. Then it refunds
-// what is owed: cancelling an order notes a refund for each charge that was booked by then.
-func (l ledger) expireAndRefund(ctx context.Context, refund func(id models.OrderID, chargeID string) error) error {
+// what is owed: cancelling an order notes a refund for each charge that was booked by then. Each call
+// goes out with no key, and onReply is handed its reply.
+func (l ledger) expireAndRefund(ctx context.Context, onReply func(context.Context, models.OrderID, string, payments.Outcome) error) error {
 	var overdue []models.OrderID
 	var owed []struct {
 		OrderID  models.OrderID
@@ -146,7 +144,11 @@ func (l ledger) expireAndRefund(ctx context.Context, refund func(id models.Order
 		err = cmp.Or(err, l.shop.Orders.Expire(ctx, id))
 	}
 	for _, o := range owed {
-		err = cmp.Or(err, refund(o.OrderID, o.ChargeID))
+		refund, failure := l.shop.Provider.Refund(ctx, noKey(), o.ChargeID)
+		if failure == nil {
+			failure = onReply(ctx, o.OrderID, o.ChargeID, refund)
+		}
+		err = cmp.Or(err, failure)
 	}
 	return err
 }

@@ -43,17 +43,22 @@ func (n notice) charge() payments.Charge {
 
 func (n notice) refund() payments.Outcome { return payments.Outcome{ProviderID: n.ID, Cents: n.Amount} }
 
-// verify checks the signature. With an error, the notice has no type.
-func (l ledger) verify(body []byte, signature string) (notice, error) {
+// readNotice checks the signature, and finds the books that hold the notice's session or charge, if any do.
+// With an error, the notice has no type.
+func (l ledger) readNotice(ctx context.Context, body []byte, signature string) (notice, *payments.Books, error) {
 	var event struct {
 		Type string
 		Data struct{ Object notice }
 	}
 	if _, err := l.shop.Provider.ReadNotice(body, signature); err != nil {
-		return notice{}, err
+		return notice{}, nil, err
 	} else if err := json.Unmarshal(body, &event); err != nil {
-		return notice{}, err
+		return notice{}, nil, err
+	}
+	books, err := l.storedFor(ctx, event.Data.Object)
+	if err != nil {
+		return notice{}, nil, err
 	}
 	event.Data.Object.Type = event.Type
-	return event.Data.Object, nil
+	return event.Data.Object, books, nil
 }

@@ -28,26 +28,19 @@ func (t trusting) Returned(ctx context.Context, reference string, _ bool) (*paym
 }
 
 func (t trusting) Notice(ctx context.Context, body []byte, signature string) error {
-	n, err := t.verify(body, signature)
-	switch n.Type {
-	case "checkout.session.completed":
+	switch n, books, err := t.readNotice(ctx, body, signature); {
+	case n.Type == "checkout.session.completed":
 		return t.bookCharge(ctx, orderOf(n.Reference), n.charge())
-	case "checkout.session.expired":
+	case n.Type == "checkout.session.expired":
 		return t.markUnpaid(ctx, orderOf(n.Reference))
-	case "payment_intent.payment_failed":
-		return t.ifKnown(ctx, "charge_id", n.ID, func(b *payments.Books) error { return t.markUnpaid(ctx, b.Order) })
-	case "refund.created":
-		return t.ifKnown(ctx, "charge_id", n.ChargeID, func(b *payments.Books) error { return t.bookRefund(ctx, b.Order, n.ChargeID, n.refund()) })
+	case n.Type == "payment_intent.payment_failed" && books != nil:
+		return t.markUnpaid(ctx, books.Order)
+	case n.Type == "refund.created" && books != nil:
+		return t.bookRefund(ctx, books.Order, n.ChargeID, n.refund())
+	default:
+		return err
 	}
-	return err
 }
 
 // Work asks for each refund until a call succeeds, and then waits for its notice.
-func (t trusting) Work(ctx context.Context) error {
-	return t.expireAndRefund(ctx, func(id models.OrderID, chargeID string) error {
-		if _, err := t.shop.Provider.Refund(ctx, noKey(), chargeID); err != nil {
-			return err
-		}
-		return t.markRefundAsked(ctx, id, chargeID)
-	})
-}
+func (t trusting) Work(ctx context.Context) error { return t.expireAndRefund(ctx, t.markRefundAsked) }

@@ -32,6 +32,7 @@ other-attempt-fails  210 00 not-refunded   210 10 ok              110 10 ok
 no-notice            110 00 not-refunded   110 00 not-refunded    110 10 ok
 crash-before-commit  110 10 not-refunded   110 00 not-refunded    110 10 ok
 late-money           110 10 not-refunded   110 00 not-refunded    111 11 ok
+second-charge        220 20 charged-twice  220 10 charged-twice   221 21 ok
 lost-refund-reply    111 11 ok             111 11 ok              111 11 ok
 early-refund-notice  111 11 ok             111 12 refunded-twice  111 11 ok
 no-refund-notice     111 10 books-differ   111 11 ok              111 11 ok`

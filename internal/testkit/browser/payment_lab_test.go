@@ -34,7 +34,7 @@ func TestThePaymentLab(t *testing.T) {
 		}
 		b.open("/lab/payments?lang=" + language)
 		b.gridIsFull()
-		assert.Equal(t, "16", b.text("th[data-scheme=cashier] b"))
+		assert.Equal(t, "17", b.text("th[data-scheme=cashier] b"))
 		inspect("grid")
 		b.open("/lab/runs/check-status/two-attempts?beside=cashier")
 		inspect("timeline")
