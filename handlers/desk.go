@@ -49,5 +49,13 @@ func showDesk(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, views.Desk(v.view, overview, queue, v.pageNumber(), more))
+	var orders []models.Order
+	for _, entry := range queue {
+		orders = append(orders, entry.Orders...)
+	}
+	money, err := v.paymentsOf(orders...)
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, views.Desk(v.view, overview, queue, money, v.pageNumber(), more))
 }

@@ -42,7 +42,7 @@ func TestRetriesOfOneOrderCountOnceAcrossInstancesAndRestarts(t *testing.T) {
 			b.At(twin.URL).Submit(form)
 		}
 		assert.Zero(t, shop.Int("SELECT count(*) FROM purchases"), "a repeat costs no write")
-		once := map[string]string{"Orders": "1", "Repeats stopped": "1", "Receipt in Redis": "1", "Money saved": "$68.00"}
+		once := map[string]string{"Orders": "1", "Repeats stopped": "1", "Receipt in Redis": "1", "Value of orders avoided": "$68.00"}
 		assert.Subset(t, figures(agent.At(twin.URL)), once)
 		for _, err := range shoptest.Together(2, func(i int) error { return []*shoptest.Shop{shop, twin}[i].Desk.StoreTallies(t.Context()) }) {
 			require.NoError(t, err)
@@ -64,11 +64,11 @@ func TestARepeatThatEndsInAnotherOrderSavedNothing(t *testing.T) {
 			form := b.Fill("lamp")
 			b.Place(form)
 			edited := b.Submit(form.With("address", "5 Other Road"))
-			assertFigures(t, shop, agent, map[string]string{"Repeats stopped": "1", "Money saved": "$68.00"})
+			assertFigures(t, shop, agent, map[string]string{"Repeats stopped": "1", "Value of orders avoided": "$68.00"})
 
 			b.At(shop.Twin().URL).Place(edited.Press(button)) // that instance stores nothing, as after a crash
 			assertFigures(t, shop, agent, map[string]string{
-				"Repeats stopped": "0", "Money saved": "$0.00", "Questions asked": "0", "answers": "0 kept the first, 0 ordered again",
+				"Repeats stopped": "0", "Value of orders avoided": "$0.00", "Questions asked": "0", "answers": "0 kept the first, 0 ordered again",
 			})
 			assert.Contains(t, agent.Get("/desk").Words(".chart g:last-of-type"), " 0 repeats")
 		}
@@ -78,7 +78,7 @@ func TestARepeatThatEndsInAnotherOrderSavedNothing(t *testing.T) {
 		client.place("key", mug())
 		require.Equal(t, "key-reused", client.place("key", other).Code)
 		require.Equal(t, http.StatusCreated, client.place("new-key", other).Status)
-		assertFigures(t, shop, agent, map[string]string{"Repeats stopped": "0", "Money saved": "$0.00"})
+		assertFigures(t, shop, agent, map[string]string{"Repeats stopped": "0", "Value of orders avoided": "$0.00"})
 	})
 }
 
@@ -90,16 +90,16 @@ func TestAQuestionCountsOnceWithItsLastAnswer(t *testing.T) {
 		second := b.Fill("lamp")
 		b.Submit(second)
 		asked := b.Submit(second)
-		assertFigures(t, shop, agent, map[string]string{"Questions asked": "1", "Money saved": "$0.00"})
+		assertFigures(t, shop, agent, map[string]string{"Questions asked": "1", "Value of orders avoided": "$0.00"})
 
 		b.Submit(asked.Press("[name=keep]").With("lines", "lamp:1:999999999"))
-		kept := map[string]string{"Questions asked": "1", "answers": "1 kept the first, 0 ordered again", "Money saved": "$68.00"}
+		kept := map[string]string{"Questions asked": "1", "answers": "1 kept the first, 0 ordered again", "Value of orders avoided": "$68.00"}
 		assertFigures(t, shop, agent, kept)
 		b.Submit(first)
 		assertFigures(t, shop, agent, kept)
 
 		b.Place(b.Submit(b.Fill("lamp")).Press("[name=again]"))
-		assertFigures(t, shop, agent, map[string]string{"Questions asked": "1", "answers": "0 kept the first, 1 ordered again", "Money saved": "$0.00"})
+		assertFigures(t, shop, agent, map[string]string{"Questions asked": "1", "answers": "0 kept the first, 1 ordered again", "Value of orders avoided": "$0.00"})
 	})
 }
 
@@ -126,13 +126,13 @@ func TestTheDeskIsCreditedWithTheOrdersThatAreDuplicatesNow(t *testing.T) {
 		mark(2, "duplicate", shop.Now())
 		mark(3, "return-due", shop.Now().Add(-24*time.Hour))
 		mark(3, "return-due", shop.Now())
-		assert.Subset(t, figures(agent), map[string]string{"This desk": "2", "Repeats stopped": "2", "Money saved": "$36.00"})
+		assert.Subset(t, figures(agent), map[string]string{"This desk": "2", "Repeats stopped": "2", "Value of orders avoided": "$36.00"})
 		days := lastDays(agent.Get("/desk"), 2)
 		assert.Contains(t, days[0], "0 orders, 0 repeats")
 		assert.Contains(t, days[1], "3 orders, 2 repeats")
 
 		shop.Exec("UPDATE orders SET duplicate_of = 0 WHERE id = 3")
-		assert.Subset(t, figures(agent), map[string]string{"This desk": "1", "Repeats stopped": "1", "Money saved": "$18.00"})
+		assert.Subset(t, figures(agent), map[string]string{"This desk": "1", "Repeats stopped": "1", "Value of orders avoided": "$18.00"})
 		assert.Contains(t, lastDays(agent.Get("/desk"), 1)[0], "3 orders, 1 repeats")
 	})
 }

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"net/http"
-	"strconv"
 
 	"oneorder/internal/input"
 	"oneorder/models"
@@ -44,14 +43,14 @@ func confirmSettling(v *visit) error {
 	return v.render(http.StatusOK, views.ConfirmSettling(v.view, money))
 }
 
-// seeToPayment makes the handler of an agent's step on an order's money. The form says how many refunds its page showed.
-func seeToPayment(step func(by models.Actor, seen int) payments.Step) func(*visit) error {
+// seeToPayment makes the handler of an agent's step on an order's money. The form says what its page showed.
+func seeToPayment(step func(by models.Actor) payments.Step) func(*visit) error {
 	return func(v *visit) error {
-		seen, err := strconv.Atoi(v.form.Get("seen"))
-		if err != nil {
+		seen := payments.Sighting(v.form.Get("seen"))
+		if seen == "" {
 			return errMalformed
 		}
-		if done, err := v.Cashier.Payments.SeeTo(v.ctx, orderID(v.c), step(v.agent(), seen)); err != nil {
+		if done, err := v.Cashier.Payments.SeeTo(v.ctx, orderID(v.c), seen, step(v.agent())); err != nil {
 			return err
 		} else if !done {
 			return v.drawDeskOrder(failure{http.StatusConflict, "money-changed", 0})

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/testkit/shoptest"
+	"oneorder/models/payments"
 )
 
 const (
@@ -62,6 +63,7 @@ func TestTheDeskOffersToShipOnlyWhatIsPaid(t *testing.T) {
 		list := agent.Get("/desk/orders?list=ship")
 		assert.Equal(t, 2, list.Find(".found tbody tr").Length())
 		assert.Contains(t, list.Words(".found"), "Other provider")
+		assert.Contains(t, list.Words("[data-only-paid]"), "once it is paid")
 		require.Equal(t, 1, list.Find(shipButton).Length())
 
 		s.Provider.OnNext("GET /v1/", shoptest.Down)
@@ -77,6 +79,9 @@ func TestADecisionNamesItsRefundAndIsHarmlessAfterIt(t *testing.T) {
 	shoptest.EachWithCards(t, func(t *testing.T, s shoptest.CardShop) {
 		unpaid, paid, agent := s.CardOrder("mug"), s.PaidOrder("mug"), s.Staff("agent@example.com")
 		s.Check()
+		front := agent.Get("/desk")
+		assert.Regexp(t, unpaid.Number+" ?Not paid yet.*"+paid.Number+" ?Paid", front.Words(".queue"))
+		assert.Contains(t, front.Words(".figures"), "card orders are in test money")
 		file := agent.Get("/desk/cases/1")
 		assert.Regexp(t, "Not paid yet.*Paid", file.Words(".compare"))
 		assert.Equal(t, []string{paid.Number}, file.Form(ruling).Values["keep"])
@@ -84,6 +89,7 @@ func TestADecisionNamesItsRefundAndIsHarmlessAfterIt(t *testing.T) {
 
 		asking := agent.Submit(file.Form(ruling).With("keep", unpaid.Number))
 		assert.Contains(t, asking.Words("[data-paid-twin]"), "keeping "+unpaid.Number+", which is not paid, over "+paid.Number)
+		assert.Contains(t, asking.Words("[data-plan=keep]"), "cannot ship until it is paid")
 		assert.Contains(t, asking.Words("[data-plan=cancel]"), mugInTestMoney+" to the shopper's card now")
 		for range 2 {
 			assert.Contains(t, agent.Submit(asking.Press(confirm)).Words(".notice"), "Decided: duplicates")
@@ -131,5 +137,33 @@ func TestAShippedDuplicateIsRefundedWhenItIsBack(t *testing.T) {
 		}
 		assert.Equal(t, []string{"refunded", "paid"}, s.Payments())
 		assert.Len(t, s.Provider.Books().Refunds, 1)
+	})
+}
+
+func TestNoRefundIsPromisedOfAnotherProvidersCharge(t *testing.T) {
+	shoptest.EachWithCards(t, func(t *testing.T, s shoptest.CardShop) {
+		foreign, kept, agent := s.PaidOrder("mug"), s.PaidOrder("mug"), s.Staff("agent@example.com")
+		s.Check()
+		s.Exec("UPDATE payment_attempts SET provider = 'stripe' WHERE session_id = ?", foreign.Session)
+		const warning = "cannot refund the " + mugInTestMoney
+		assert.Contains(t, agent.Get(atDesk(foreign)+"/cancel").Words("[data-refund]"), warning)
+		asking := agent.Submit(agent.Get("/desk/cases/1").Form(ruling).With("keep", kept.Number))
+		assert.Contains(t, asking.Words("[data-plan=cancel]"), warning)
+		agent.Submit(asking.Press(confirm))
+		s.SettleAfter(payments.Patience)
+		assert.Contains(t, agent.Get(worklist).Words(".worklist"), foreign.Number)
+		assert.Zero(t, s.Provider.Calls(refundCall))
+	})
+}
+
+func TestAnOrderThatIsPartlyRefundedIsNotShownAsJustPaid(t *testing.T) {
+	shoptest.EachWithCards(t, func(t *testing.T, s shoptest.CardShop) {
+		order, agent := s.PaidOrder("mug"), s.Staff("agent@example.com")
+		s.Check()
+		_, err := s.Provider.RefundByHand(s.Strings("SELECT charge_id FROM payment_attempts")[0], 500)
+		require.NoError(t, err)
+		s.Provider.DeliverAll(s.Other)
+		assert.Contains(t, agent.Get("/desk/orders?list=ship").Words(".found"), "Paid, partly refunded")
+		assert.Contains(t, agent.Get(atDesk(order)+"/cancel").Words("[data-refund]"), "refunds $13.00")
 	})
 }

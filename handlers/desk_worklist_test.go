@@ -76,8 +76,14 @@ func TestAnAttemptThatStaysUnknownIsSettledByHand(t *testing.T) {
 		require.Error(t, s.Cashier.Work(t.Context()))
 		assert.Contains(t, agent.Get(worklist).Words(".worklist"), "has not said what became of an attempt")
 		assert.Contains(t, agent.Submit(agent.Get(atDesk(order)+"/settle").Form(".confirm form")).Words(".ledger"), "settled by hand")
-		s.SettleAfter(time.Minute)
+		s.Jump(5 * time.Minute)
+		require.Error(t, s.Cashier.Work(t.Context()), "it still asks")
 		assert.Equal(t, []string{"cancelled"}, s.Statuses())
+
+		s.Provider.Charge(order.Session)
+		s.Provider.OnCall.Clear()
+		s.SettleAfter(5 * time.Minute)
+		assert.Equal(t, []string{"refunded"}, s.Payments(), "as the confirmation says")
 	})
 }
 
@@ -117,11 +123,50 @@ func TestTheMetricsFollowThePayments(t *testing.T) {
 		metrics.ServeHTTP(scrape, httptest.NewRequest(http.MethodGet, "/metrics", nil))
 		for _, line := range []string{
 			`payment_troubles{kind="refund-failed"} 1`, `payment_troubles{kind="stray"} 1`, `payment_troubles{kind="unanswered"} 0`,
+			`payment_troubles{kind="refund-stalled"} 0`,
 			`payment_attempts_open 1`, `refunds_unfinished 1`, `charges_total 2`, `refunds_total{state="failed"} 1`, `refunds_total{state="succeeded"} 0`,
 			`provider_calls_total{result="refused"} 1`, `provider_calls_total{result="no-answer"} 1`,
 			fmt.Sprintf(`provider_calls_total{result="ok"} %d`, provider.Calls("")-2),
 		} {
 			assert.Contains(t, scrape.Body.String(), "\noneorder_"+line+"\n")
 		}
+	})
+}
+
+func TestSettlingRecordsNoMoreThanItsPageSaid(t *testing.T) {
+	shoptest.EachWithCards(t, func(t *testing.T, s shoptest.CardShop) {
+		order, agent := s.PaidOrder("mug"), s.Staff("agent@example.com")
+		order.Cancel()
+		s.Jump(payments.Patience)
+		unanswered := agent.Get(atDesk(order) + "/settle").Form(".confirm form")
+		failRefund(s) // so the money that the agent believes to be back is not
+		page := agent.Submit(unanswered)
+		assert.Equal(t, http.StatusConflict, page.Status)
+		assert.Regexp(t, "did nothing.*turned down", page.Words(".notice"))
+		assert.Equal(t, []string{"failed"}, s.Strings("SELECT state FROM refunds"))
+	})
+}
+
+func TestARefundThatStaysPendingIsListed(t *testing.T) {
+	shoptest.EachWithCards(t, func(t *testing.T, s shoptest.CardShop) {
+		ending, settled, agent := s.PaidOrder("mug"), s.PaidOrder("radio"), s.Staff("agent@example.com")
+		s.Provider.OnCall.Set(shoptest.RewriteReply(`"succeeded"`, `"pending"`))
+		ending.Cancel()
+		settled.Cancel()
+		s.Settle()
+		s.SettleAfter(payments.LongestPending - 12*time.Hour)
+		assert.Equal(t, "Payments", agent.Get(worklist).Words(worklistTab))
+		s.SettleAfter(12 * time.Hour)
+		list := agent.Get(worklist)
+		assert.Equal(t, "Payments (2)", list.Words(worklistTab))
+		assert.Contains(t, list.Words(".worklist"), "a refund of "+mugInTestMoney+" pending for over three days")
+		assert.Zero(t, list.Find(".worklist form").Length(), "it cannot be asked for again")
+
+		assert.Equal(t, "Payments (1)", agent.Submit(agent.Get(atDesk(settled)+"/settle").Form(".confirm form")).Words(worklistTab))
+		s.Provider.OnCall.Clear()
+		s.SettleAfter(12 * time.Hour)
+		assert.Equal(t, "Payments", agent.Get(worklist).Words(worklistTab))
+		assert.Equal(t, []string{"refunded", "refunded"}, s.Payments())
+		assert.Equal(t, 2, s.Provider.Calls(refundCall))
 	})
 }

@@ -21,19 +21,34 @@ func (m Payment) paid() bool { return m.Books != nil && m.Payment == models.Paid
 
 func (m Payment) refundable() bool { return m.Books != nil && m.Refundable() > 0 }
 
+// partlyRefunded reports whether some of a paid order's own charge has gone back. Only the provider's site can do that.
+func (m Payment) partlyRefunded() bool { return m.paid() && m.Refundable() < m.TotalCents }
+
+// keptElsewhere reports whether the order's money is with a provider, or in a mode, that the shop cannot call now.
+func (p Page) keptElsewhere(m Payment) bool {
+	if !m.refundable() {
+		return false
+	}
+	kept, _ := m.Kept()
+	return kept.Account != p.Provider
+}
+
+// takesCards reports whether the shop has a provider, whether or not this request may pay there.
+func (p Page) takesCards() bool { return p.Provider != payments.Account{} }
+
 // whyNotShip returns a key under "no-shipping." if its money keeps a waiting order from shipping.
 func (p Page) whyNotShip(m Payment) string {
 	if m.Books == nil || m.Status != models.StatusPlaced {
 		return ""
 	}
-	switch kept, _ := m.Kept(); {
+	switch {
 	case m.stage() == stageDiffers:
 		return "differs"
 	case m.Payment == models.Unpaid:
 		return "unpaid"
 	case m.Payment != models.Paid:
 		return "refunded"
-	case kept.Account != p.Provider:
+	case p.keptElsewhere(m):
 		return "elsewhere"
 	}
 	return ""

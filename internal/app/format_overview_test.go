@@ -31,7 +31,7 @@ func TestTheCountsOfFormat3StillShowAndAreLabelled(t *testing.T) {
 	shop.Jump(time.Until(models.Time(shop.Int("SELECT max(at) FROM order_events")).UTC()))
 
 	page := shop.Staff("agent@example.com").Get("/desk")
-	for _, figure := range []string{"Orders516", "Money saved$68.00", "Repeats stopped1", "This desk1", "Questions asked0", "516 orders, 1 repeats"} {
+	for _, figure := range []string{"Orders516", "Value of orders avoided$68.00", "Repeats stopped1", "This desk1", "Questions asked0", "516 orders, 1 repeats"} {
 		assert.Contains(t, page.Words(".overview"), figure)
 	}
 	assert.Regexp(t, `counted every retry.*repeats: 10; questions: 3; value: \$698.00`, page.Words(".earlier"))

@@ -115,8 +115,8 @@ func TestARefundThatFailsLaterIsFoundWithoutANoticeAndWaitsForAPerson(t *testing
 		assert.Equal(t, []string{"refund-failed"}, troubles(s))
 		assert.Len(t, s.Provider.Books().Refunds, 1)
 
-		take(t, s, payments.RetryRefund("agent", 1))
-		take(t, s, payments.RetryRefund("agent", 1))
+		take(t, s, payments.RetryRefund("agent"))
+		take(t, s, payments.RetryRefund("agent"))
 		s.Settle()
 		assert.Len(t, s.Provider.Books().Refunds, 2)
 		assertKeeps(t, s, 0)
@@ -134,7 +134,7 @@ func TestARefusedRefundWaitsForAPerson(t *testing.T) {
 		s.SettleAfter(time.Hour)
 		assert.Equal(t, []string{"refund-failed"}, troubles(s))
 
-		take(t, s, payments.SettleByHand("agent", 1))
+		take(t, s, payments.SettleByHand("agent"))
 		s.SettleAfter(time.Hour)
 		assert.Equal(t, "refunded", order.Stage())
 		assert.Equal(t, 1, s.Provider.Calls(createRefund))

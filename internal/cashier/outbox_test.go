@@ -23,7 +23,7 @@ func givenUp(t *testing.T, s shop) shoptest.CardOrder {
 	order := s.CardOrder("mug")
 	s.Provider.OnCall.Set(shoptest.Down)
 	s.Jump(models.PayWithin + payments.Patience)
-	take(t, s, payments.SettleByHand("agent", 0))
+	take(t, s, payments.SettleByHand("agent"))
 	_ = s.Cashier.Work(t.Context()) // the provider is down
 	require.Equal(t, []string{"cancelled"}, s.Statuses())
 	s.Provider.OnCall.Clear()
@@ -51,7 +51,7 @@ func TestARefundThatAnAgentSettlesDuringALookIsNotSent(t *testing.T) {
 	s.PaidOrder("mug").Cancel()
 	s.Jump(payments.Patience)
 	s.Provider.OnNext(listRefunds, func(w http.ResponseWriter, r *http.Request, api http.Handler) {
-		take(t, s, payments.SettleByHand("agent", 1))
+		take(t, s, payments.SettleByHand("agent"))
 		api.ServeHTTP(w, r)
 	})
 	s.Settle()

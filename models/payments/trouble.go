@@ -16,10 +16,14 @@ const (
 	AmountDiffers   Trouble = "amount-differs"
 	RefundedOutside Trouble = "refunded-outside" // the order still stands, and its charge was refunded at the provider
 	Unanswered      Trouble = "unanswered"       // what became of an attempt or a refund stays unknown
+	StalledRefund   Trouble = "refund-stalled"   // the provider has accepted a refund, and keeps it pending
 )
 
 // Patience is how long an answer from the provider may be overdue before a person is told.
 const Patience = 10 * time.Minute
+
+// LongestPending is how long a refund may be pending before a person is told. It outlasts a weekend.
+const LongestPending = 3 * 24 * time.Hour
 
 func (b *Books) trouble(now models.Time) Trouble {
 	kept, keeps := b.Kept()
@@ -32,6 +36,8 @@ func (b *Books) trouble(now models.Time) Trouble {
 		return RefundedOutside
 	case b.overdueAttempt(now) != nil, slices.ContainsFunc(b.Refunds, func(r Refund) bool { return r.overdue(now) }):
 		return Unanswered
+	case slices.ContainsFunc(b.Refunds, func(r Refund) bool { return r.stalled(now) }):
+		return StalledRefund
 	}
 	return ""
 }
@@ -47,13 +53,13 @@ func (r Refund) overdue(now models.Time) bool {
 	return r.State == RefundSending && now >= r.CreatedAt.Add(Patience)
 }
 
-// RetryRefund asks the provider again for each refund that has failed. The agent has seen this many
-// refunds, so a press that arrives again after a second failure does nothing.
-func RetryRefund(by models.Actor, seen int) Step {
+func (r Refund) stalled(now models.Time) bool {
+	return r.State == RefundPending && now >= r.CreatedAt.Add(LongestPending)
+}
+
+// RetryRefund asks the provider again for each refund that has failed.
+func RetryRefund(by models.Actor) Step {
 	return func(b *Books, now models.Time) {
-		if len(b.Refunds) != seen {
-			return
-		}
 		for _, charge := range b.Charges() {
 			if b.refundFailed(charge) {
 				b.addRefund(charge, now)
@@ -63,14 +69,11 @@ func RetryRefund(by models.Actor, seen int) Step {
 	}
 }
 
-// SettleByHand records that an agent has seen to what the provider would not do: a refund that failed
-// or is overdue counts as given, and an overdue attempt as unpaid. The cashier goes on asking about that
-// attempt, and refunds it if it was paid after all. seen is as in RetryRefund.
-func SettleByHand(by models.Actor, seen int) Step {
+// SettleByHand records that an agent has seen to what the provider would not do: a refund that has failed,
+// is overdue or has stalled counts as given, and an overdue attempt as unpaid. The cashier goes on asking
+// about that attempt, and refunds it if it was paid after all.
+func SettleByHand(by models.Actor) Step {
 	return func(b *Books, now models.Time) {
-		if len(b.Refunds) != seen {
-			return
-		}
 		before := b.clone()
 		for _, charge := range b.Charges() {
 			failed := b.refundFailed(charge)
@@ -79,6 +82,11 @@ func SettleByHand(by models.Actor, seen int) Step {
 			}
 			if r := b.Unsent(charge); r != nil && (failed || r.overdue(now)) {
 				r.State, r.Cents = RefundByHand, b.Unrefunded(charge)
+			}
+		}
+		for i, r := range b.Refunds {
+			if r.stalled(now) {
+				b.Refunds[i].State = RefundByHand
 			}
 		}
 		if a := b.overdueAttempt(now); a != nil {

@@ -3,6 +3,8 @@ package payments
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -57,7 +59,7 @@ func (s *Store) Troubles(ctx context.Context) (map[Trouble]int64, error) {
 		}
 		err := q.Raw(`SELECT trouble, count(*) AS count FROM payments WHERE trouble <> '' GROUP BY trouble
 			UNION ALL SELECT '` + string(Stray) + `', count(*) FROM stray_charges WHERE closed_by = ''`).Scan(&kinds).Error
-		counts := map[Trouble]int64{FailedRefund: 0, AmountDiffers: 0, RefundedOutside: 0, Unanswered: 0}
+		counts := map[Trouble]int64{FailedRefund: 0, AmountDiffers: 0, RefundedOutside: 0, Unanswered: 0, StalledRefund: 0}
 		for _, kind := range kinds {
 			counts[kind.Trouble] = kind.Count
 		}
@@ -77,15 +79,32 @@ func (s *Store) Unfinished(ctx context.Context) (Unfinished, error) {
 	})
 }
 
+// Sighting is what a page showed of all that an agent's step depends on. It changes when a refund is added
+// or moves on, and when time alone gives SettleByHand more to do.
+type Sighting string
+
+// Sighting names an attempt by its position, since its ID is a secret.
+func (b *Books) Sighting(now models.Time) Sighting {
+	overdue := b.overdueAttempt(now)
+	seen := fmt.Sprint(slices.IndexFunc(b.Attempts, func(a Attempt) bool { return overdue != nil && a.ID == overdue.ID }))
+	for _, r := range b.Refunds {
+		seen += fmt.Sprintf(" %s:%t", r.State, r.overdue(now) || r.stalled(now))
+	}
+	return Sighting(seen)
+}
+
 // SeeTo takes an agent's step, RetryRefund or SettleByHand, and reports whether that found anything to do.
-func (s *Store) SeeTo(ctx context.Context, id models.OrderID, step Step) (done bool, err error) {
+// It does nothing unless the books are still as the agent saw them, so a press counts once, and for no more than its page said.
+func (s *Store) SeeTo(ctx context.Context, id models.OrderID, seen Sighting, step Step) (done bool, err error) {
 	books, err := s.Books(ctx, id)
 	if err != nil {
 		return false, err
 	}
 	_, err = s.Take(books, func(b *Books, now models.Time) { // its last run is the one that counts
 		events := len(b.news)
-		step(b, now)
+		if b.Sighting(now) == seen {
+			step(b, now)
+		}
 		done = len(b.news) > events
 	})
 	return done, err
@@ -93,8 +112,14 @@ func (s *Store) SeeTo(ctx context.Context, id models.OrderID, step Step) (done b
 
 // Settlement is what SettleByHand would record.
 type Settlement struct {
-	Refunds []Refund // that would count as given
-	Attempt bool     // an attempt would count as unpaid
+	Refunds []SettledRefund
+	Attempt bool // an attempt would count as unpaid
+}
+
+// SettledRefund is one that would count as given, and why a person has to see to it.
+type SettledRefund struct {
+	Refund
+	Trouble Trouble
 }
 
 // Possible reports whether there is anything to settle.
@@ -103,10 +128,16 @@ func (s Settlement) Possible() bool { return s.Attempt || len(s.Refunds) > 0 }
 // Settlement tries the step on a copy, so that a confirmation names just what the step does.
 func (b *Books) Settlement(now models.Time) Settlement {
 	after := b.clone()
-	SettleByHand("", len(b.Refunds))(after, now)
+	SettleByHand("")(after, now)
 	s := Settlement{Attempt: len(changed(b.Attempts, after.Attempts)) > 0}
 	for _, i := range changed(b.Refunds, after.Refunds) {
-		s.Refunds = append(s.Refunds, after.Refunds[i])
+		trouble := Unanswered
+		if int(i) >= len(b.Refunds) { // it takes the place of another
+			trouble = FailedRefund
+		} else if b.Refunds[i].stalled(now) {
+			trouble = StalledRefund
+		}
+		s.Refunds = append(s.Refunds, SettledRefund{after.Refunds[i], trouble})
 	}
 	return s
 }

@@ -46,6 +46,8 @@ func TestTheDesksPaymentPagesAreAccessibleAndFit(t *testing.T) {
 		b.do(chromedp.EmulateViewport(width, 800))
 		b.open("/desk/orders?lang=" + language)
 		inspect("card-orders")
+		b.open("/desk")
+		inspect("card-queue")
 		b.open("/desk/payments")
 		inspect("payments")
 		b.press(".worklist h2 a")
