@@ -181,7 +181,7 @@ func score(p views.Page, c lesson.Conclusion, column lesson.Column, description 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, verdict := range orderTable(nil).verdicts {
+		for _, verdict := range orderTable().verdicts {
 			for range column.With(verdict) {
 				{
 					templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer

@@ -68,7 +68,7 @@ func Grid(p views.Page, results *GridResults) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			t := orderTable(nil)
+			t := orderTable()
 			if results != nil {
 				t.runs = results.Runs
 				templ_7745c5c3_Err = Conclusion(p, results.Conclusion).Render(ctx, templ_7745c5c3_Buffer)

@@ -60,7 +60,7 @@ func Scheme(p views.Page, s SchemePage) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = columnTabs(p, orderTable(nil), s.Scheme.Name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = columnTabs(p, orderTable(), s.Scheme.Name).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -24,9 +24,9 @@ type table struct {
 // column is a scheme or a cashier. Its origin is a message key under "origin.".
 type column struct{ name, origin string }
 
-func orderTable(runs []*lab.Run) table {
+func orderTable() table {
 	t := table{
-		path: "/lab/grid", groups: lab.Groups(), scenarios: lab.Scenarios(), runs: runs,
+		path: "/lab/grid", groups: lab.Groups(), scenarios: lab.Scenarios(),
 		verdicts: []lab.Verdict{lab.OK, lab.Confusing, lab.Duplicate, lab.Lost, lab.Failed},
 	}
 	for _, scheme := range checkout.Schemes() {
@@ -54,7 +54,7 @@ func tableOf(scenario lab.Scenario) table {
 	if scenario.IsPayment() {
 		return paymentTable(nil)
 	}
-	return orderTable(nil)
+	return orderTable()
 }
 
 func (t table) meaning(p views.Page, verdict lab.Verdict) string {

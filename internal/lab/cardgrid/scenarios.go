@@ -26,39 +26,39 @@ func row(name string, group lab.Group, want int, causes []string, steps ...step)
 func because(trust, check, own string) []string { return []string{trust, check, own} }
 
 func scenarios() []scenario {
-	paid := inTurn(order("A"), pay("A"), deliver)
-	twoAtOnce := inTurn(held(order("A")), pressPay("B"), release)
+	paid := inTurn(order, pay("A"), deliver)
+	twoAtOnce := inTurn(held(order), pressPay, release)
 	return []scenario{
 		row("lost-reply", lab.GroupPaying, 1, because("unseen-page", "unseen-page", "same-key"),
-			loseReply, order("A"), pressPay("B"), pay("B")),
+			loseReply, order, pressPay, pay("B")),
 		row("declined-card", lab.GroupPaying, 1, because("new-page", "stored-page", "stored-page"),
-			order("A"), decline("A"), deliver, pressPay("B"), pay("B")),
+			order, decline("A"), deliver, pressPay, pay("B")),
 		row("forgotten-key", lab.GroupPaying, 1, because("unseen-page", "unseen-page", "unseen-page"),
-			loseReply, order("A"), forgetKeys, pressPay("B"), pay("B")),
+			loseReply, order, forgetKeys, pressPay, pay("B")),
 		row("pay-in-two-tabs", lab.GroupPaying, 1, because("page-per-press", "stored-page", "stored-page"),
-			order("A"), pressPay("B"), pay("A"), deliver, pay("B")),
+			order, pressPay, pay("A"), deliver, pay("B")),
 		row("two-attempts", lab.GroupPaying, 1, because("page-per-press", "both-saw-no-page", "same-key"),
 			twoAtOnce, pay("A"), deliver, pay("B")),
 
 		row("repeated-notice", lab.GroupNotices, 1, because("each-copy", "both-saw-unpaid", "one-step"),
-			order("A"), payAndLeave("A"), held(deliverCopy), deliverCopy, release, deliverCopy, deliverCopy, deliver),
+			order, payAndLeave("A"), held(deliverCopy), deliverCopy, release, deliverCopy, deliverCopy, deliver),
 		row("late-failure", lab.GroupNotices, 1, because("stale-notice", "only-success", "fetches"),
-			order("A"), decline("A"), pay("A"), swapNotices, deliver),
+			order, decline("A"), pay("A"), swapNotices, deliver),
 		row("early-notice", lab.GroupNotices, 1, because("reference", "unknown-session", "stored-first"),
-			held(order("A")), payUnseenPage, deliver, release),
+			held(order), payUnseenPage, deliver, release),
 		row("return-race", lab.GroupNotices, 1, because("notice-alone", "both-saw-unpaid", "one-step"),
-			order("A"), held(pay("A")), deliver, release),
+			order, held(pay("A")), deliver, release),
 		row("other-attempt-fails", lab.GroupNotices, 1, because("stale-notice", "only-success", "same-key"),
 			twoAtOnce, pay("A"), deliver, wait(24*time.Hour, "day"), deliver),
 		row("no-notice", lab.GroupNotices, 1, because("never-asks", "never-asks", "keeps-asking"),
-			order("A"), payAndLeave("A"), dropNotices),
+			order, payAndLeave("A"), dropNotices),
 		row("crash-before-commit", lab.GroupNotices, 1, because("never-asks", "never-asks", "keeps-asking"),
-			order("A"), payAndLeave("A"), crash, wait(time.Hour, "hour"), deliver),
+			order, payAndLeave("A"), crash, wait(time.Hour, "hour"), deliver),
 
 		row("late-money", lab.GroupRefunds, 0, because("paid-after-all", "ignored-money", "books-all-money"),
-			order("A"), cancel, pay("A"), deliver),
+			order, cancel, pay("A"), deliver),
 		row("second-charge", lab.GroupRefunds, 1, because("keeps-both", "unknown-charge", "keeps-one"),
-			loseReply, order("A"), forgetKeys, pressPay("B"), pay("B"), deliver, payUnseenPage, deliver, work),
+			loseReply, order, forgetKeys, pressPay, pay("B"), deliver, payUnseenPage, deliver, work),
 		row("lost-refund-reply", lab.GroupRefunds, 0, because("provider-refuses", "provider-refuses", "reads-refunds"),
 			paid, cancel, loseReply, work, wait(time.Minute, "minute")),
 		row("early-refund-notice", lab.GroupRefunds, 0, because("notice-alone", "reply-and-notice", "one-step"),

@@ -34,24 +34,21 @@ func inTurn(steps ...step) step {
 	}
 }
 
-// order places an order with the card chosen, which leads to a payment page.
-func order(tab string) step {
-	return func(ctx context.Context, p *player) error {
-		if err := p.browser.Add(ctx, "mug", 1); err != nil {
-			return err
-		}
-		form, err := p.browser.Checkout(ctx, shopper.Sample())
-		if err != nil {
-			return err
-		}
-		return p.submit(ctx, tab, form.With("payment", checkout.Card))
+// order places an order in tab A with the card chosen, which leads to a payment page.
+func order(ctx context.Context, p *player) error {
+	if err := p.browser.Add(ctx, "mug", 1); err != nil {
+		return err
 	}
+	form, err := p.browser.Checkout(ctx, shopper.Sample())
+	if err != nil {
+		return err
+	}
+	return p.submit(ctx, "A", form.With("payment", checkout.Card))
 }
 
-func pressPay(tab string) step {
-	return func(ctx context.Context, p *player) error {
-		return p.submit(ctx, tab, shopper.Form{Action: "/orders/" + p.books.Order + "/pay"})
-	}
+// pressPay presses the order's Pay button in tab B.
+func pressPay(ctx context.Context, p *player) error {
+	return p.submit(ctx, "B", shopper.Form{Action: "/orders/" + p.books.Order + "/pay"})
 }
 
 func cancel(ctx context.Context, p *player) error {
