@@ -3,9 +3,9 @@ version: "3"
 vars:
   HTMX: 4.0.2
   AXE: 4.14.1
-  # The packages that test:builds runs.
-  BOTH_BUILDS: ./once/... ./handlers ./models/... ./internal/lab/inprocess
-  RACE_ONLY: ./internal/batch ./internal/cache ./internal/lab/privateshop ./internal/lab/throwaway
+  # The packages that test:builds runs: those with the most goroutines, and those with the most SQL.
+  RACE: ./once/... ./handlers ./models ./internal/batch ./internal/cache ./internal/cashier ./internal/lab/privateshop
+  NO_CGO: ./once ./models/... ./internal/app ./internal/cashier
   VERSION:
     sh: git describe --tags --always --dirty 2>/dev/null || echo dev
 
@@ -52,14 +52,14 @@ tasks:
   test:builds:
     desc: Run the tests that matter most under the race detector, and without cgo. Flags go after --
     cmds:
-      - go test -race {{.CLI_ARGS}} {{.BOTH_BUILDS}} {{.RACE_ONLY}}
-      - CGO_ENABLED=0 go test {{.CLI_ARGS}} {{.BOTH_BUILDS}}
+      - go test -race {{.CLI_ARGS}} {{.RACE}}
+      - CGO_ENABLED=0 go test {{.CLI_ARGS}} {{.NO_CGO}}
 
   compile:builds:
     # Without a description, the task is not listed. "go list -export" fills the build cache and links nothing.
     cmds:
-      - go list -export -test -race {{.BOTH_BUILDS}} {{.RACE_ONLY}} >/dev/null
-      - CGO_ENABLED=0 go list -export -test {{.BOTH_BUILDS}} >/dev/null
+      - go list -export -test -race {{.RACE}} >/dev/null
+      - CGO_ENABLED=0 go list -export -test {{.NO_CGO}} >/dev/null
 
   lint:
     desc: Run golangci-lint and go vet, and check that generated files are current
@@ -67,14 +67,13 @@ tasks:
       - go tool templ generate -check
       - go mod tidy -diff
       - go vet -tags integration,screenshots ./...
-      - golangci-lint run
       - golangci-lint run --build-tags integration,screenshots
+      - golangci-lint run ./internal/testkit/shoptest # It has the one file that the tags leave out.
       - cd internal/testkit/benchmark && go mod tidy -diff && go vet ./... && golangci-lint run
 
   check:
     desc: All that CI runs
     cmds:
-      - task: test
       - task: test:integration
       - task: test:builds
       - task: lint

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"path"
@@ -110,7 +111,10 @@ func (t *traffic) look(ctx context.Context, i *intent, c channel, number, addres
 	page := fetch(ctx, func() (*shopper.Page, error) {
 		page, err := c.browser.Get(ctx, address)
 		if err == nil && page.Status == http.StatusSeeOther {
-			return c.browser.Get(ctx, t.site+page.Header.Get("Location"))
+			page, err = c.browser.Get(ctx, t.site+page.Header.Get("Location"))
+		}
+		if err == nil && page.Find("[data-details-later]").Length() > 0 {
+			return nil, errors.New("the database is away, and the page asks for a reload")
 		}
 		return page, err
 	})
