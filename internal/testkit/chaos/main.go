@@ -25,7 +25,7 @@ type config struct {
 	Scheme   string `default:"layered"`
 	Intents  int    `default:"100000"`
 	Faults   int    `default:"120"`
-	Shoppers int    `default:"64" help:"How many are at work at once."`
+	Shoppers int    `default:"512" help:"How many are at work at once."`
 	Seed     uint64 `default:"1" help:"It decides the intents and the faults, not how they interleave."`
 }
 
