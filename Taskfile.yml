@@ -66,8 +66,8 @@ tasks:
     cmds:
       - go tool templ generate -check
       - go mod tidy -diff
-      - go vet -tags integration,screenshots ./...
-      - golangci-lint run --build-tags integration,screenshots
+      - go vet -tags integration,screenshots,fixtures ./...
+      - golangci-lint run --build-tags integration,screenshots,fixtures
       - golangci-lint run ./internal/testkit/shoptest # It has the one file that the tags leave out.
       - cd internal/testkit/benchmark && go mod tidy -diff && go vet ./... && golangci-lint run
 
@@ -79,13 +79,11 @@ tasks:
       - task: lint
 
   fuzz:
-    desc: Fuzz each of the project's parsers for 20 seconds
-    cmds:
-      - for: [handlers, models, internal/checkout, internal/htmlform, internal/input, internal/lab/external]
-        cmd: |
-          for name in $(go test ./{{.ITEM}} -list '^Fuzz' | grep '^Fuzz'); do
-            go test ./{{.ITEM}} -run '^$' -fuzz "^$name\$" -fuzztime 20s || exit 1
-          done
+    desc: Fuzz each of the project's parsers for 20 seconds, or for TIME=5s
+    cmd: |
+      git grep -o '^func Fuzz[A-Za-z0-9]*' | while IFS=' :' read -r file _ name; do
+        go test "./$(dirname "$file")" -run '^$' -fuzz "^$name\$" -fuzztime {{.TIME | default "20s"}} </dev/null || exit 1
+      done
 
   peers:
     desc: Run oneorder check against Fiber, Express, Django and once's example, and print the table of docs/check.md
@@ -111,6 +109,10 @@ tasks:
   screenshots:
     desc: Take the pictures in docs/images again
     cmd: go test -tags integration,screenshots -count 1 -run TestScreenshots ./internal/testkit/browser
+
+  fixtures:
+    desc: Record a shop of today's format on each engine, for later versions to open. Do this for each release
+    cmd: go test -tags integration,fixtures -count 1 -run TestRecordStoredShops ./internal/app {{.CLI_ARGS}}
 
   release:
     desc: Build an archive for Linux, macOS and Windows in dist/

@@ -16,7 +16,8 @@ type batchState struct {
 	shelves    map[string]*shelf       // nil for a product that is gone or hidden
 	carts      map[ShopperID]*openCart // by owner
 	accounts   map[ShopperID]ShopperID // of the guests that are linked to one
-	frequent   map[ShopperID]bool      // see readFrequent
+	frequent   map[ShopperID]bool      // see look_alike.go
+	unmarked   []ShopperID             // those who have just become frequent
 
 	byID      map[OrderID]*knownOrder
 	byRequest map[request]*knownOrder

@@ -38,8 +38,7 @@ func (b *batchState) writes() []db.Bulk {
 		if d.PlainRequestID != "" {
 			plain.Values = append(plain.Values, int64(o.ID), d.PlainRequestID)
 		}
-		_, frequent := b.frequent[d.Shopper]
-		orders.Values = append(orders.Values, d.RequestID, frequent, int64(o.ID), o.ID.Number(), string(d.Shopper), d.Digest, d.Fingerprint,
+		orders.Values = append(orders.Values, d.RequestID, b.frequent[d.Shopper], int64(o.ID), o.ID.Number(), string(d.Shopper), d.Digest, d.Fingerprint,
 			o.Lines.TotalCents(), int64(o.PlacedAt), int64(o.repeatOf), d.PhoneKey,
 			d.Name, d.Phone, d.Country, d.Address, d.Postcode, d.Note, string(d.Payment()))
 		for _, line := range o.Lines {

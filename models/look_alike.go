@@ -28,7 +28,13 @@ func (b *batchState) readFrequent(drafts []*Draft) db.Bulk {
 		Given: "shopper", Values: make([]any, len(drafts)),
 		SQL: "SELECT shopper, " + isMarked("shopper") + ` FROM given
 			WHERE (SELECT 1 FROM orders WHERE shopper_id = shopper ORDER BY request_id LIMIT 1 OFFSET ` + fewOrders + ") IS NOT NULL",
-		Into: []any{&shopper, &marked}, Each: func() { b.frequent[shopper] = marked },
+		Into: []any{&shopper, &marked},
+		Each: func() {
+			if !marked && !b.frequent[shopper] {
+				b.unmarked = append(b.unmarked, shopper)
+			}
+			b.frequent[shopper] = true
+		},
 	}
 	for i, d := range drafts {
 		read.Values[i] = string(d.Shopper)
@@ -39,10 +45,8 @@ func (b *batchState) readFrequent(drafts []*Draft) db.Bulk {
 // markFrequent marks the earlier orders of the shoppers who have just become frequent.
 func (b *batchState) markFrequent() db.Bulk {
 	write := db.Bulk{Given: "shopper", SQL: "UPDATE orders SET frequent = TRUE WHERE shopper_id IN (SELECT shopper FROM given)"}
-	for shopper, marked := range b.frequent {
-		if !marked {
-			write.Values = append(write.Values, string(shopper))
-		}
+	for _, shopper := range b.unmarked {
+		write.Values = append(write.Values, string(shopper))
 	}
 	return write
 }

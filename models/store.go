@@ -53,7 +53,7 @@ func Open(ctx context.Context, opts Options) (s *Store, err error) {
 	s = &Store{opts: opts}
 	s.jobs = batch.NewQueue(batchSize, batchBacklog, s.commit)
 	s.browsers = batch.NewQueue(4096, 16, s.readCatalogue)
-	s.DB, err = db.Open(ctx, db.Options{Dir: opts.Dir, URL: opts.URL, OnSQL: opts.OnSQL},
+	s.DB, err = db.Open(ctx, db.Options{Dir: opts.Dir, URL: opts.URL, Log: opts.Log, OnSQL: opts.OnSQL},
 		goose.NewGoMigration(5, &goose.GoFunc{RunTx: s.respell}, nil))
 	if err != nil {
 		return nil, err

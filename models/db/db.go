@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/pressly/goose/v3"
 	"gorm.io/gorm"
@@ -21,6 +22,7 @@ var ErrNotFound = errors.New("not found")
 type Options struct {
 	Dir string // holds the SQLite file
 	URL string // PostgreSQL instead, if set
+	Log *slog.Logger
 	// OnSQL, if set, is shown each statement, with its values.
 	OnSQL func(statement string)
 }
@@ -48,7 +50,7 @@ func Open(ctx context.Context, opts Options, inGo ...*goose.Migration) (*DB, err
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, e, inGo); err != nil {
+	if err := migrate(ctx, e, opts.Log, inGo); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use %s: %w", e, err), e.close())
 	}
 	return &DB{e}, nil

@@ -18,12 +18,12 @@ import (
 )
 
 type config struct {
-	Suites   []string       `arg:"" optional:"" default:"core,once" enum:"core,once,wide,schemes,desk,soak,cards" help:"Any of ${enum}."`
+	Suites   []string       `arg:"" optional:"" default:"core,once" enum:"core,once,wide,schemes,desk,soak,cards,upgrade" help:"Any of ${enum}."`
 	Rounds   int            `default:"3" help:"Each figure is the median of this many."`
 	Duration time.Duration  `default:"6s" help:"Of one trial."`
 	Soak     time.Duration  `default:"5m" help:"Of one trial of the suite soak."`
 	Watch    time.Duration  `default:"15s" help:"Of each stage in which the suite cards watches a shop whose provider hangs."`
-	Against  string         `type:"existingfile" placeholder:"BINARY" help:"Another build of the shop, with which the suite cards compares."`
+	Against  string         `type:"existingfile" placeholder:"BINARY" help:"Another build of the shop, with which the suite cards compares, and from which the suite upgrade starts."`
 	Only     *regexp.Regexp `placeholder:"REGEXP" help:"Run only the trials whose names match."`
 	Chart    string         `placeholder:"FILE" help:"Draw the new-order figures of the suite core as SVG."`
 }
@@ -59,6 +59,8 @@ func (c config) run(ctx context.Context) (err error) {
 			err = timePages(r)
 		case "cards":
 			err = c.cards(r)
+		case "upgrade":
+			err = c.upgrade(r)
 		case "soak":
 			err = c.soak(r)
 		}

@@ -23,20 +23,15 @@ func (r *rig) copyMillion(to string) error {
 			return err
 		}
 		defer t.close()
-		for stored := 0; stored < 1_000_000; {
-			if _, err := r.drive(t, trial{load: orders{}}, 4*time.Second); err != nil {
-				return err
-			}
-			if stored, err = t.count("SELECT count(*) FROM orders"); err != nil {
-				return err
-			}
+		if err := r.placeMillion(t); err != nil {
+			return err
 		}
 		var guests string
 		err = t.db.QueryRow("SELECT string_agg(shopper_id, ' ' ORDER BY random()) FROM orders WHERE id % 3 = 0").Scan(&guests)
 		for guest := range strings.FieldsSeq(guests) {
 			r.people.stored = append(r.people.stored, models.ShopperID(guest))
 		}
-		if err := cmp.Or(err, t.awaitDesk(), t.db.Close()); err != nil {
+		if err := cmp.Or(err, t.db.Close()); err != nil {
 			return err
 		}
 		t.instances[0].Stop(syscall.SIGTERM)
@@ -47,6 +42,18 @@ func (r *rig) copyMillion(to string) error {
 	}
 	defer syscall.Sync() // or the trial's first fsync would pay for the copy
 	return os.CopyFS(to, os.DirFS(r.million))
+}
+
+func (r *rig) placeMillion(t *target) (err error) {
+	for stored := 0; stored < 1_000_000; {
+		if _, err := r.drive(t, trial{load: orders{}}, 4*time.Second); err != nil {
+			return err
+		}
+		if stored, err = t.count("SELECT count(*) FROM orders"); err != nil {
+			return err
+		}
+	}
+	return t.awaitDesk()
 }
 
 // fillMillion writes the orders straight into PostgreSQL, where the API would take minutes. It waits

@@ -86,6 +86,7 @@ type target struct {
 	setup
 	group     *servers.Group
 	instances []*servers.Process
+	flags     []string // of each instance
 	data      string
 	people    *people
 	db        *sql.DB      // nil for the ceiling
@@ -132,11 +133,11 @@ func (t *target) start(r *rig) error {
 			return err
 		}
 	}
-	flags, driver, source, err := t.startServers()
-	if err != nil {
+	var driver, source string
+	if t.flags, driver, source, err = t.startServers(); err != nil {
 		return err
 	}
-	if err := t.startInstances(r, binary, flags); err != nil {
+	if err := t.startInstances(r, binary); err != nil {
 		return err
 	}
 	if t.program == ceilingProgram {
@@ -165,14 +166,14 @@ func (t *target) start(r *rig) error {
 	return err
 }
 
-func (t *target) startInstances(r *rig, binary string, flags []string) error {
+func (t *target) startInstances(r *rig, binary string) error {
 	for range max(1, t.postgres) {
 		address, _ := t.group.Address()
 		cardFlags, err := t.startProvider(r, address)
 		if err != nil {
 			return err
 		}
-		instance, err := t.group.ShopAt(address, binary, slices.Concat(flags, cardFlags)...)
+		instance, err := t.group.ShopAt(address, binary, slices.Concat(t.flags, cardFlags)...)
 		if err != nil {
 			return err
 		}
