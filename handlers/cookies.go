@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/labstack/echo/v4"
+
 	"oneorder/models"
 	"oneorder/models/accounts"
 )
@@ -44,7 +46,9 @@ func (v *visit) cookie(name cookie) string {
 func (v *visit) setCookie(name cookie, value string) {
 	c := &http.Cookie{
 		Name: v.cookiePrefix + string(name), Value: value, Path: v.Base + "/", MaxAge: int(name.lifetime().Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.overHTTPS(v.c.Request()),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		// Any proxy is believed here, also one that is not trusted. A client that lies only withholds its own cookies.
+		Secure: v.c.Request().Header.Get(echo.HeaderXForwardedProto) == "https",
 	}
 	if value == "" {
 		c.MaxAge = -1

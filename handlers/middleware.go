@@ -3,10 +3,8 @@ package handlers
 import (
 	"context"
 	"log/slog"
-	"net"
 	"net/http"
 	"net/netip"
-	"slices"
 	"strings"
 	"time"
 
@@ -145,11 +143,4 @@ func withoutForwardedPorts(r *http.Request) *http.Request {
 		}
 	}
 	return &http.Request{RemoteAddr: r.RemoteAddr, Header: http.Header{echo.HeaderXForwardedFor: hops}}
-}
-
-// overHTTPS reports whether one of the operator's proxies says that the client used HTTPS.
-func (s *server) overHTTPS(r *http.Request) bool {
-	return r.Header.Get(echo.HeaderXForwardedProto) == "https" && slices.ContainsFunc(s.Proxies, func(proxy *net.IPNet) bool {
-		return proxy.Contains(net.ParseIP(echo.ExtractIPDirect()(r)))
-	})
 }

@@ -68,9 +68,9 @@ func behind(cidr string, rateLimit float64) func(*app.Settings) {
 	}
 }
 
-func TestCookiesOutliveTheBrowserAndAreSecureBehindATrustedProxy(t *testing.T) {
-	for proxy, secure := range map[string]bool{"127.0.0.1/32": true, "192.0.2.1/32": false} {
-		b := shoptest.Start(t, behind(proxy, 0)).Browser().Tab("X-Forwarded-Proto", "https")
+func TestCookiesOutliveTheBrowserAndAreSecureBehindAnyProxyThatEndsTLS(t *testing.T) {
+	for proto, secure := range map[string]bool{"https": true, "http": false} {
+		b := shoptest.Start(t).Browser().Tab("X-Forwarded-Proto", proto)
 		cookies := b.Post("/cart", "sku", "mug", "quantity", "1").Redirect.Cookies()
 		require.NotEmpty(t, cookies)
 		for _, cookie := range cookies {

@@ -22,7 +22,7 @@ type Serve struct {
 	Lab            *bool    `negatable:"" help:"Serve /lab to everyone. By default it answers only direct requests from this machine, and only in a local demo: a loopback address, SQLite and no trusted proxy."`
 	MetricsAddr    string   `placeholder:"ADDR" help:"Address for Prometheus metrics."`
 	RateLimit      float64  `default:"500" help:"Requests a second for each client address; 0 for no limit."`
-	TrustedProxies []string `placeholder:"CIDR" help:"Addresses or ranges of the proxies whose X-Forwarded-For and X-Forwarded-Proto are believed."`
+	TrustedProxies []string `placeholder:"CIDR" help:"Addresses or ranges of the proxies whose X-Forwarded-For is believed."`
 
 	CardFlags
 }
