@@ -6,65 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"oneorder/internal/lab"
 	"oneorder/internal/shell"
 )
 
-// Skipped is the verdict on a scenario that was not played.
-const Skipped lab.Verdict = "skipped"
-
 const (
 	raceBudget = time.Second     // ends a race's tries early, once it has had one with each kind of hold
 	slowRace   = 5 * time.Second // a first try that takes longer is the only one
 )
-
-// Scenario is one of the lab's scenarios that can be played from outside.
-type Scenario struct {
-	lab.Scenario
-	Tries int // at most; more than one for a race, which from outside is a matter of chance
-}
-
-func (s Scenario) skipped(why string) Result {
-	return Result{Run: lab.Run{Scenario: s.Scenario, Verdict: Skipped}, Why: why}
-}
-
-// Scenarios lists them in the order in which they must be played: Redis does not come back after redis-down.
-func Scenarios() []Scenario {
-	named := func(name string, tries int) Scenario {
-		scenario, _ := lab.ScenarioNamed(name)
-		return Scenario{scenario, tries}
-	}
-	return []Scenario{
-		named("reload", 1), named("gateway-retry", 4), named("lost-response", 1), named("lost-request", 1),
-		named("two-tabs", 1), named("start-over", 1), named("edited-resubmit", 1), named("burst", 4), named("two-shoppers", 2),
-		named("crash-after-save", 1), named("redis-flushed", 1), named("redis-down", 1),
-	}
-}
-
-// Result is the worst try of one scenario.
-type Result struct {
-	lab.Run
-	Facts
-	Race      bool // its outcome is a matter of chance
-	Tries     int  // that were made; the first that fails is the last
-	Took      time.Duration
-	Why       string // it was skipped
-	Throttled bool   // it was skipped for a rate limit, and not for a missing flag
-	Script    string // shell commands that do the same with curl
-}
-
-// Facts is what was seen in a try, beyond its timeline.
-type Facts struct {
-	Statuses     map[int]int // how many submissions ended on each; 0 stands for no answer
-	KilledBefore string      // the write to Redis before which the shop was killed, if there was one
-	Expired      bool        // a key in Redis expired while the shop was dead
-}
-
-// Failed reports whether the shop has too many orders or too few.
-func (r Result) Failed() bool { return r.Verdict == lab.Duplicate || r.Verdict == lab.Lost }
 
 // Checker plays scenarios against one shop, one at a time.
 type Checker struct {
@@ -162,25 +113,7 @@ func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 	return worst, nil
 }
 
-// missing says what a scenario needs and does not have.
-func (c *Checker) missing(scenario string) string {
-	usesRedis := slices.Contains([]string{"redis-flushed", "redis-down"}, scenario)
-	newKey := c.API != "" && slices.Contains([]string{"two-tabs", "start-over"}, scenario)
-	switch {
-	case newKey && !c.ByName: // An API that keeps its keys' promise must not fail the gate.
-		return "needs --form, since to an API a new key is a new order; --scenario " + scenario + " plays it anyway"
-	case scenario == "edited-resubmit" && c.edit == nil:
-		return "needs --edit NAME=VALUE"
-	case scenario == "crash-after-save" && c.process == nil:
-		return "needs --start COMMAND"
-	case usesRedis && c.redis == nil:
-		return "needs --redis-listen ADDR"
-	case usesRedis && !c.redis.used.Load():
-		return "the shop never used the Redis at --redis-listen " + c.Redis
-	}
-	return ""
-}
-
+// try has the lab's player act out the scenario once.
 func (c *Checker) try(ctx context.Context, scenario Scenario, try int) (Result, error) {
 	p := c.newPlay(scenario.Want, try)
 	run, err := lab.Play(ctx, "", p, scenario.Scenario)

@@ -2,7 +2,6 @@ package external
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -86,31 +85,4 @@ func (p *play) crash(ctx context.Context, r *lab.Request, o *order) error {
 	r.Record(lab.Event{From: lab.Shop, To: lab.Shop, Note: "crash", Fault: true})
 	p.script.crash(p.visitorOf[o].id, o, a, p.facts.KilledBefore)
 	return errLost
-}
-
-// Apply makes the changes that are possible from outside.
-func (p *play) Apply(ctx context.Context, change lab.Change) error {
-	switch change {
-	case lab.Restart:
-		if p.redis != nil {
-			p.redis.cutOff()
-			p.redis.holdWrites(nil)
-			keys := len(p.redis.data.Keys())
-			p.redis.data.FastForward(lockLifetime)
-			p.facts.Expired = len(p.redis.data.Keys()) < keys
-		}
-		p.script.restart(p.facts)
-		return p.process.restart(ctx)
-	case lab.FlushRedis:
-		p.redis.data.FlushAll()
-		p.script.pause("Empty the shop's Redis")
-	case lab.StopRedis:
-		p.redis.stop()
-		p.redisDown = true
-		p.script.pause("Stop the shop's Redis")
-	default:
-		return errors.ErrUnsupported
-	}
-	p.disturbed = true
-	return nil
 }

@@ -1,9 +1,3 @@
-// Package external plays the lab's scenarios against someone else's shop, in any language. It is the
-// command `oneorder check`, without its words; those are in the package report below it.
-//
-// From outside, a shop shows only its answers and its count of orders. So nothing is taken on trust:
-// a scenario is ok only if the shop really met the situation, and anything that casts doubt on the
-// count ends the check with an error. Start with check.go.
 package external
 
 import (

@@ -194,6 +194,33 @@ func (p *play) reply(r *lab.Request, o *order, a answer, err error) lab.Reply {
 	return lab.Reply{Failed: failed, OnOrder: !a.refused(), NamesOrder: !failed && o.original == nil}
 }
 
+// Apply makes the changes that are possible from outside.
+func (p *play) Apply(ctx context.Context, change lab.Change) error {
+	switch change {
+	case lab.Restart:
+		if p.redis != nil {
+			p.redis.cutOff()
+			p.redis.holdWrites(nil)
+			keys := len(p.redis.data.Keys())
+			p.redis.data.FastForward(lockLifetime)
+			p.facts.Expired = len(p.redis.data.Keys()) < keys
+		}
+		p.script.restart(p.facts)
+		return p.process.restart(ctx)
+	case lab.FlushRedis:
+		p.redis.data.FlushAll()
+		p.script.pause("Empty the shop's Redis")
+	case lab.StopRedis:
+		p.redis.stop()
+		p.redisDown = true
+		p.script.pause("Stop the shop's Redis")
+	default:
+		return errors.ErrUnsupported
+	}
+	p.disturbed = true
+	return nil
+}
+
 // recount runs the count only if a request has ended since it last ran. Its error is kept for the next step.
 func (p *play) recount(ctx context.Context) {
 	if p.uncounted && p.failure == nil {
