@@ -67,6 +67,25 @@ func TestTheManualsSQLOrdersOnce(t *testing.T) {
 	}, "wal", "serializable")
 }
 
+func TestTheWalkThroughShowsEveryLineOfTheFix(t *testing.T) {
+	read := func(path string) string {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		return string(text)
+	}
+	page, before, after := read("../docs/own-shop.md"), read("example/before/main.go"), read("example/after/main.go")
+	for line := range strings.Lines(after) {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "//") && !strings.Contains(before, line) {
+			assert.Contains(t, page, strings.Trim(line, `"`)) // The page names an import without its quotes.
+		}
+	}
+	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		for line := range strings.Lines(block[1]) {
+			assert.Contains(t, after, line)
+		}
+	}
+}
+
 func TestAnotherModuleGetsNothingOfTheShop(t *testing.T) {
 	t.Parallel()
 	root, err := filepath.Abs("..")
