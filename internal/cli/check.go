@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -54,7 +55,10 @@ func (c *Check) Run(ctx context.Context) error {
 	if c.JSON {
 		text = os.Stderr
 	}
-	r := &report.Report{API: c.API != ""}
+	r := new(report.Report)
+	if c.API != "" {
+		r.KeyHeader = c.KeyHeader
+	}
 	if err := c.writeJUnit(r, errors.New("the check did not end")); err != nil { // a bad path shows before any order is placed
 		return err
 	}
@@ -63,23 +67,26 @@ func (c *Check) Run(ctx context.Context) error {
 		return errors.Join(errors.New("interrupted"), c.writeJUnit(r, errors.New("interrupted")))
 	}
 	r.Explain(text)
-	if err == nil && c.JSON {
+	if err != nil {
+		r.WriteClues(text)
+	} else if c.JSON {
 		err = r.WriteJSON(os.Stdout)
 	}
-	failed := slices.ContainsFunc(r.Results, external.Result.Failed)
-	if err == nil && !failed && slices.ContainsFunc(r.Results, func(result external.Result) bool { return result.Throttled }) {
+	failed := r.Failures()
+	if err == nil && failed == nil && slices.ContainsFunc(r.Results, func(result external.Result) bool { return result.Throttled }) {
 		err = errors.New("a rate limit (status 429) kept a race from being run; lift the limit for the check")
 	}
 	if err = errors.Join(err, c.writeJUnit(r, err)); err != nil {
 		return err
 	}
 	fmt.Fprintf(text, "\n%s.\n", r.Tally())
-	if failed {
-		return ErrCheckFailed
+	if failed != nil { // named again, since the table has scrolled away by now
+		return fmt.Errorf("%w: %s", ErrCheckFailed, strings.Join(failed, ", "))
 	}
 	return nil
 }
 
+// play is the check itself: a plain order, and then each scenario.
 func (c *Check) play(ctx context.Context, r *report.Report, progress io.Writer) error {
 	picked, err := pick("scenario", external.Scenarios(), func(s external.Scenario) string { return s.Name }, c.Scenario)
 	if err != nil {
@@ -92,7 +99,10 @@ func (c *Check) play(ctx context.Context, r *report.Report, progress io.Writer) 
 	if err != nil {
 		return err
 	}
-	defer checker.Close()
+	defer func() {
+		checker.Close()
+		r.Clues = checker.Clues()
+	}()
 	fmt.Fprintln(progress, "Placing a plain order…")
 	request, lag, err := checker.Begin(ctx)
 	if err != nil {

@@ -103,6 +103,20 @@ func (f *Form) Names() (names []string) {
 	return names
 }
 
+// IsPassword reports whether a browser hides what is typed into this field.
+func (f *Form) IsPassword(name string) bool {
+	return slices.ContainsFunc(f.named(name), func(c *control) bool { return strings.EqualFold(c.element.AttrOr("type", ""), "password") })
+}
+
+// Missing lists the required fields that have no value. A browser would not send the form without them.
+func (f *Form) Missing() []string {
+	sent := f.Fields()
+	return slices.DeleteFunc(f.Names(), func(name string) bool {
+		required := slices.ContainsFunc(f.named(name), func(c *control) bool { return c.element.Is("[required]") })
+		return !required || slices.ContainsFunc(sent, func(field Field) bool { return field.Name == name && field.Value != "" && !field.Hidden })
+	})
+}
+
 // Fresh returns the form as it was before any typing.
 func (f *Form) Fresh() *Form { return Read(f.element) }
 

@@ -118,3 +118,11 @@ func FuzzForm(f *testing.F) {
 		}
 	})
 }
+
+func TestMissingListsTheRequiredFieldsThatAreEmpty(t *testing.T) {
+	form := forms(t, `<form><input name=a required><input name=b required value=1><input name=c><input name=d required disabled>
+		<input type=hidden name=terms value=0><input type=checkbox name=terms required>`)[0]
+	assert.Equal(t, []string{"a", "terms"}, form.Missing())
+	require.NoError(t, form.Set("terms", "yes"))
+	assert.Equal(t, []string{"a"}, form.Missing())
+}

@@ -64,11 +64,11 @@ func (n *network) trail(a answer) string {
 	}
 	trail := strings.Join(statuses, " → ")
 	if a.elsewhere != "" {
-		trail += " to " + a.elsewhere + ", not followed"
+		trail += " to " + n.secrets.mask(a.elsewhere) + ", not followed"
 	} else if a.followed() {
-		trail += " " + a.url.EscapedPath()
+		trail += " " + n.secrets.mask(a.url.EscapedPath())
 	}
-	return n.secrets.mask(trail)
+	return trail
 }
 
 // quote is the answer with the words that a person would read on it, any alert first.

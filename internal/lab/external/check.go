@@ -30,6 +30,8 @@ type Checker struct {
 	redisDown  bool
 	fieldsSeen map[string]bool
 	actions    map[int]string // of each step's form, when it was first seen
+	steps      []string       // see Clues
+	quickest   time.Duration  // of the answers to an order that was sent alone
 }
 
 // New looks only at the options. It starts nothing and sends nothing.
@@ -39,7 +41,7 @@ func New(options Options) (*Checker, error) {
 		return nil, err
 	}
 	secrets := new(secrets)
-	secrets.addGiven(s.given())
+	secrets.addGiven(s.given()...)
 	c := &Checker{
 		network: newNetwork(&s, secrets), counter: &counter{command: s.Count, timeout: s.Timeout, secrets: secrets},
 		killStrays: func() {}, fieldsSeen: map[string]bool{}, actions: map[int]string{},
@@ -58,6 +60,9 @@ func (c *Checker) Begin(ctx context.Context) (request string, lag time.Duration,
 		return "", 0, err
 	}
 	if c.counter.last, err = c.counter.run(ctx); err != nil {
+		if port := hostAndPort(c.orderAddress()); !listens(ctx, port) { // the count may ask the shop
+			err = fmt.Errorf("%w; also, nothing listens on %s, so start the shop or give --start", err, port)
+		}
 		return "", 0, err
 	}
 	request, err = c.orderPlainly(ctx, false)
@@ -95,6 +100,10 @@ func (c *Checker) start(ctx context.Context) (err error) {
 // Play tries a scenario until it fails, or has been tried often enough.
 func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 	began := time.Now()
+	copies := c.fewerCopies(scenario.Name)
+	if copies > 0 {
+		scenario.Scenario = scenario.WithBurstOf(copies)
+	}
 	worst := scenario.skipped(c.missing(scenario.Name))
 	for try := 1; worst.Why == "" && !worst.Failed() && try <= scenario.Tries; try++ {
 		result, err := c.try(ctx, scenario, try)
@@ -104,7 +113,7 @@ func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 		if result.Verdict != lab.OK || worst.Verdict != lab.Confusing {
 			worst = result
 		}
-		worst.Race, worst.Tries = scenario.Tries > 1, try
+		worst.Race, worst.Tries, worst.Copies = scenario.Tries > 1, try, copies
 		if took := time.Since(began); took > slowRace || try >= 2 && took > raceBudget {
 			break
 		}

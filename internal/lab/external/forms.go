@@ -32,6 +32,7 @@ func (p *play) openForms(ctx context.Context, v *visitor, n int, fromStart bool)
 		step = 0
 	}
 	var previous answer
+	p.steps = nil
 	for ; ; step++ {
 		page, form, err := p.openStep(ctx, v, step, n, previous)
 		if err != nil {
@@ -44,6 +45,7 @@ func (p *play) openForms(ctx context.Context, v *visitor, n int, fromStart bool)
 		if err != nil {
 			return nil, err
 		}
+		p.noteForm(form)
 		p.script.read(o, p.varies(step, o))
 		if step == last {
 			return p.finishForm(o, form, page.url)
@@ -54,6 +56,7 @@ func (p *play) openForms(ctx context.Context, v *visitor, n int, fromStart bool)
 		if previous.refused() {
 			return nil, fmt.Errorf("the shop refused --form number %d: %s answered %s", step+1, p.describe(o.call), p.quote(previous))
 		}
+		p.noteAnswer(o.call, previous, true)
 		p.script.step(v.id, o, previous)
 	}
 }
@@ -86,6 +89,7 @@ func (p *play) openStep(ctx context.Context, v *visitor, step, n int, previous a
 		return page, nil, fmt.Errorf("--form number %d shows %s: %s answered %s", step+1, wanted, p.describe(get), p.quote(page))
 	}
 	v.direct[step], v.lastGot = !page.followed(), step
+	p.noteAnswer(get, page, false)
 	p.script.get(v.id, get, page)
 	return page, form, nil
 }
@@ -127,8 +131,13 @@ func (p *play) fillIn(form *htmlform.Form, page *url.URL, n int, typed []Pair) (
 		p.fieldsSeen[name] = true
 		var values []string
 		for _, field := range typed {
-			if field.Name == name {
-				values = append(values, numbered(field.Value, n))
+			if field.Name != name {
+				continue
+			}
+			values = append(values, numbered(field.Value, n))
+			if form.IsPassword(name) { // its name need not say so
+				p.secrets.addGiven(field)
+				p.script.askFor(field)
 			}
 		}
 		if values == nil {

@@ -39,6 +39,7 @@ type network struct {
 	secrets   *secrets
 	transport *http.Transport
 	answered  atomic.Pointer[time.Time] // when the shop last answered any request
+	failing   atomic.Bool               // the latest request got a 5xx or no answer
 }
 
 func newNetwork(s *settings, secrets *secrets) *network {
@@ -164,6 +165,7 @@ func (h hop) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 	}
 	response, err := h.transport.RoundTrip(request)
+	h.failing.Store(err != nil || response.StatusCode >= http.StatusInternalServerError)
 	if err == nil {
 		h.answered.Store(new(time.Now()))
 		h.answer.statuses = append(h.answer.statuses, response.StatusCode)

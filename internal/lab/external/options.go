@@ -87,6 +87,8 @@ func (o Options) agree() error {
 		return errors.New("give either --form URL, or --api URL with --body JSON")
 	case o.API != "" && o.Body == "":
 		return errors.New("--api needs --body, the JSON of one order")
+	case strings.HasPrefix(o.Body, "@"):
+		return errors.New(`--body takes the JSON itself; for a file, write --body "$(cat FILE)"`)
 	case o.API == "" && o.Body != "":
 		return errors.New("--body goes with --api; fill in a form with --set")
 	case o.API != "" && len(o.Set) > 0:

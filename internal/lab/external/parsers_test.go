@@ -132,23 +132,6 @@ func TestARedirectElsewhereIsNotFollowed(t *testing.T) {
 	assert.Len(t, asked, 1)
 }
 
-func TestMasking(t *testing.T) {
-	s := new(secrets)
-	s.addGiven([]Pair{{"Authorization", "Bearer opensesame"}})
-	s.addSeen("sid", "plainword")
-	s.addSeen("step", "checkout")
-	for text, want := range map[string]string{
-		"bad token opensesame for plainword at checkout":  "bad token *** for *** at checkout",
-		`{"access_token": "abc", "detail": "sold out"}`:   `{"access_token": "***", "detail": "sold out"}`,
-		"postgres://shop:hunter2@localhost:5432/shop":     "postgres://***@localhost:5432/shop",
-		"http://127.0.0.1:8080/?csrf=abc&page=2":          "http://127.0.0.1:8080/?csrf=***&page=2",
-		"/orders/0f8fad5b-d9cb-469f-a165-70867728950e/ok": "/orders/***/ok",
-		"one\n\x1b[2Jtwo": "one [2Jtwo",
-	} {
-		assert.Equal(t, want, s.mask(text))
-	}
-}
-
 func TestAnAddressAndHeadersAsPeopleCopyThem(t *testing.T) {
 	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 
 	"oneorder/internal/faults"
 	"oneorder/internal/lab"
@@ -125,7 +126,11 @@ func (p *play) submitAlone(ctx context.Context, r *lab.Request, o *order) (lab.R
 	}
 	r.Record(p.arrival(o))
 	p.counter.sent++
+	sent := time.Now()
 	a, err := p.sendPatiently(ctx, browser, o.call, !lose)
+	if took := time.Since(sent); !lose && (p.quickest == 0 || took < p.quickest) {
+		p.quickest = took
+	}
 	p.script.send(p.visitorOf[o].id, o, a, lose)
 	p.uncounted = !ordinary
 	if err != nil && (!p.redisDown || !errors.Is(err, errNoAnswer)) { // without Redis, no answer is a finding

@@ -22,12 +22,13 @@ type process struct {
 	port       string // with its host
 	killStrays func()
 	running    *shell.Process
+	started    bool // it has answered since it was last started
 }
 
-func (p *process) listens(ctx context.Context) bool {
+func listens(ctx context.Context, port string) bool {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	conn, err := dial(ctx, "tcp", p.port)
+	conn, err := dial(ctx, "tcp", port)
 	if err == nil {
 		_ = conn.Close()
 	}
@@ -45,7 +46,8 @@ func (p *process) answers(ctx context.Context) bool {
 
 // start returns when the shop answers.
 func (p *process) start(ctx context.Context) (err error) {
-	if p.listens(ctx) {
+	defer func() { p.started = err == nil }()
+	if listens(ctx, p.port) {
 		return fmt.Errorf("%s is already in use, so --start would not be running the shop that answers there; stop that one first", p.port)
 	}
 	if p.running, err = shell.Start(p.Start); err != nil {
@@ -82,7 +84,7 @@ func (p *process) kill() {
 
 // restart first makes sure that the kill has reached the shop.
 func (p *process) restart(ctx context.Context) error {
-	for killed := time.Now(); p.listens(ctx); time.Sleep(poll) {
+	for killed := time.Now(); listens(ctx, p.port); time.Sleep(poll) {
 		if time.Since(killed) > stopGrace {
 			return errors.New("the shop still listens after check killed --start; the command must run the shop itself, not through Docker or a service manager")
 		}

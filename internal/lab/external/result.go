@@ -15,6 +15,7 @@ type Result struct {
 	Facts
 	Race      bool // its outcome is a matter of chance
 	Tries     int  // that were made; the first that fails is the last
+	Copies    int  // in the burst, if they were fewer than the lab's
 	Took      time.Duration
 	Why       string // it was skipped
 	Throttled bool   // it was skipped for a rate limit, and not for a missing flag

@@ -2,6 +2,7 @@ package external
 
 import (
 	"slices"
+	"time"
 
 	"oneorder/internal/lab"
 )
@@ -23,6 +24,21 @@ func Scenarios() []Scenario {
 		named("two-tabs", 1), named("start-over", 1), named("edited-resubmit", 1), named("burst", 4), named("two-shoppers", 2),
 		named("crash-after-save", 1), named("redis-flushed", 1), named("redis-down", 1),
 	}
+}
+
+// A shop that serves one request at a time takes fifty times as long for a burst as for one order.
+// If it is slow, a few copies meet inside it just as surely.
+const (
+	slowAnswer = 100 * time.Millisecond
+	slowBurst  = 10
+)
+
+// fewerCopies is the size of a slow shop's burst, and otherwise 0.
+func (c *Checker) fewerCopies(scenario string) int {
+	if scenario == "burst" && c.quickest > slowAnswer {
+		return slowBurst
+	}
+	return 0
 }
 
 // missing says what a scenario needs and does not have.

@@ -11,6 +11,8 @@ import (
 
 // script writes down a try as commands for sh and curl. It holds no token and no cookie, which would
 // be spent by now anyway. It gets new ones from the shop, and takes the user's own from variables.
+//
+// It has no comments either. At its prompt, zsh would hand their words to curl as more addresses.
 type script struct {
 	*settings
 	variables
@@ -140,7 +142,7 @@ func (s *script) function(o *order) string {
 
 func (s *script) send(browser int, o *order, a answer, lost bool) {
 	if lost {
-		s.add("%s -b jar%d%s %s # its answer is lost", s.function(o), browser, redirects(a), s.action(o))
+		s.add("%s -b jar%d%s %s; echo 'That answer is lost.'", s.function(o), browser, redirects(a), s.action(o))
 	} else {
 		s.add("%s -b jar%d%s %s", s.function(o), browser, seen(browser, a), s.action(o))
 	}
@@ -159,14 +161,14 @@ func (s *script) race(first answer) {
 			s.lined[i] = strings.Replace(command, " ", redirects(first)+" ", 1)
 		}
 	}
-	const remark = " # together; a race may need several runs"
+	s.add("echo 'These are sent together. A race may need several runs.'")
 	switch copies := len(slices.Compact(slices.Clone(s.lined))) == 1; {
 	case !copies:
-		s.add("%s & wait"+remark, strings.Join(s.lined, " & "))
+		s.add("%s & wait", strings.Join(s.lined, " & "))
 	case s.multipart: // parallel transfers in one curl take pieces of each other's parts
-		s.add("for copy in $(seq %d); do %s & done; wait"+remark, len(s.lined), s.lined[0])
+		s.add("for copy in $(seq %d); do %s & done; wait", len(s.lined), s.lined[0])
 	default:
-		s.add("%s'#[1-%d]' --parallel --parallel-immediate"+remark, s.lined[0], len(s.lined))
+		s.add("%s'#[1-%d]' --parallel --parallel-immediate", s.lined[0], len(s.lined))
 	}
 	s.lined = nil
 }
@@ -174,7 +176,8 @@ func (s *script) race(first answer) {
 func (s *script) crash(browser int, o *order, a answer, before string) {
 	if before != "" {
 		command, _, _ := strings.Cut(before, " ")
-		s.pause("Make the shop exit between its commit and its next " + command + " to Redis")
+		// This comes first, because the shop may forget its sessions when it is restarted with that change.
+		s.lines = slices.Insert(s.lines, 0, prompt("Make the shop exit between its commit and its next "+command+" to Redis"))
 	}
 	s.send(browser, o, a, true)
 }
@@ -191,6 +194,8 @@ func (s *script) restart(facts Facts) {
 }
 
 // pause asks for what curl cannot do.
-func (s *script) pause(request string) {
-	s.add("echo %s; read -r line", quote(request+", then press Enter."))
+func (s *script) pause(request string) { s.lines = append(s.lines, prompt(request)) }
+
+func prompt(request string) string {
+	return "echo " + quote(request+", then press Enter.") + "; read -r line"
 }

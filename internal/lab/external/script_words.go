@@ -16,23 +16,32 @@ import (
 // variables turns text into words of a shell script, with a variable in place of each value that is
 // secret or must be new in each run.
 type variables struct {
-	values []Pair // the longest first
-	given  []Pair // each variable that the user must set, and the header or field that it stands for
-	taken  map[string]bool
+	values []Pair          // the longest first
+	given  []Pair          // each variable that the user must set, and the header or field that it stands for
+	taken  map[string]bool // the names of variables
+	asked  map[Pair]bool   // the secrets that have one
 }
 
 func newVariables(given []Pair) variables {
-	v := variables{taken: map[string]bool{}}
+	v := variables{taken: map[string]bool{}, asked: map[Pair]bool{}}
 	for _, secret := range given {
-		name := v.unused("SHOP_" + strings.ToUpper(identifier(secret.Name)))
-		v.given = append(v.given, Pair{name, secret.Name})
-		// A secret that has {{n}} in it is left to the user up to there.
-		value := strings.TrimSpace(placeholder.Split(secret.Value, 2)[0])
-		if value != "" {
-			v.define(name, value)
-		}
+		v.askFor(secret)
 	}
 	return v
+}
+
+// askFor puts a variable that the user must set in place of a secret.
+func (v *variables) askFor(secret Pair) {
+	if v.asked[secret] {
+		return
+	}
+	v.asked[secret] = true
+	name := v.unused("SHOP_" + strings.ToUpper(identifier(secret.Name)))
+	v.given = append(v.given, Pair{name, secret.Name})
+	// A secret that has {{n}} in it is left to the user up to there.
+	if value := strings.TrimSpace(placeholder.Split(secret.Value, 2)[0]); value != "" {
+		v.define(name, value)
+	}
 }
 
 func (v *variables) define(name, value string) {
@@ -73,7 +82,7 @@ func (v *variables) word(text string) string {
 
 // cutWhole finds a short value only where it stands alone, so that a PIN of 80 is not found in a port of 8080.
 func cutWhole(text, value string) (before, after string, found bool) {
-	if len(value) >= 6 {
+	if len(value) >= shortestUnique {
 		return strings.Cut(text, value)
 	}
 	at := regexp.MustCompile(`(?:^|[=" ]|":)(` + regexp.QuoteMeta(strings.ToValidUTF8(value, "")) + `)(?:$|[&",}\s])`).FindStringSubmatchIndex(text)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // secrets masks tokens and cookies in all that check repeats of a shop. It knows them in three ways:
@@ -17,6 +18,9 @@ type secrets struct {
 }
 
 const (
+	shortestSecret = 3
+	shortestUnique = 6 // a shorter value may by chance be part of a number or a word
+
 	masked      = "***"
 	secretWords = `(?:passw|passph|pwd|secret|token|csrf|xsrf|nonce|session|cookie|authoriz|authent|credential|signature|key|card|cvv|cvc|otp)`
 )
@@ -27,11 +31,11 @@ var (
 	longWord    = regexp.MustCompile(`[\w+=%-]{20,}`)
 )
 
-// add ignores a value that is so short that masking it would garble numbers and ordinary words.
-func (s *secrets) add(value string, shortest int) {
+// add ignores a value that is too short to be a secret, such as the 1 of a flag.
+func (s *secrets) add(value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(value) >= shortest && !slices.Contains(s.values, value) {
+	if len(value) >= shortestSecret && !slices.Contains(s.values, value) {
 		s.values = append(s.values, value)
 		slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // so that none hides part of another
 	}
@@ -42,7 +46,7 @@ func (s *secrets) addSeen(name, value string) {
 	const longestWord = 12
 	word := len(value) <= longestWord && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) })
 	if secretName.MatchString(name) || !word {
-		s.add(value, 6)
+		s.add(value)
 	}
 }
 
@@ -51,7 +55,7 @@ func (s *secrets) mask(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range s.values {
-		text = strings.ReplaceAll(text, value, masked)
+		text = maskValue(text, value)
 	}
 	text = namedSecret.ReplaceAllString(text, "${1}${2}${3}"+masked+"${4}")
 	text = longWord.ReplaceAllStringFunc(text, func(word string) string {
@@ -61,6 +65,27 @@ func (s *secrets) mask(text string) string {
 		return word
 	})
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " ")
+}
+
+// maskValue masks a short value only where no letter or digit touches it.
+func maskValue(text, value string) string {
+	if len(value) >= shortestUnique {
+		return strings.ReplaceAll(text, value, masked)
+	}
+	touches := func(at int) bool {
+		return at >= 0 && at < len(text) && text[at] < utf8.RuneSelf && (unicode.IsLetter(rune(text[at])) || unicode.IsDigit(rune(text[at])))
+	}
+	var result strings.Builder
+	for at := 0; at < len(text); {
+		if strings.HasPrefix(text[at:], value) && !touches(at-1) && !touches(at+len(value)) {
+			result.WriteString(masked)
+			at += len(value)
+		} else {
+			result.WriteByte(text[at])
+			at++
+		}
+	}
+	return result.String()
 }
 
 func looksRandom(text string) bool {

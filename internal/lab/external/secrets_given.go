@@ -54,11 +54,13 @@ func queryPairs(address *url.URL) (pairs []Pair) {
 }
 
 // addGiven also adds the parts of a value, because a shop may repeat a token without its "Bearer".
-func (s *secrets) addGiven(given []Pair) {
+func (s *secrets) addGiven(given ...Pair) {
 	for _, secret := range given {
-		s.add(secret.Value, 4)
+		s.add(secret.Value)
 		for _, part := range strings.FieldsFunc(secret.Value, func(r rune) bool { return strings.ContainsRune(" ;=:", r) }) {
-			s.add(part, 7)
+			if len(part) > len("Bearer") {
+				s.add(part)
+			}
 		}
 	}
 }

@@ -38,6 +38,7 @@ func assertScriptsReproduce(t *testing.T, cells map[string]cell, report, count s
 	scripts := printedScript.FindAllStringSubmatch(report, -1)
 	require.NotEmpty(t, scripts, report)
 	for i, script := range scripts {
+		assert.NotContains(t, script[2], " # ", "zsh takes no comment at its prompt")
 		if scenario := script[1]; scenario != "crash-after-save" {
 			before := orders()
 			output := sh([]string{"sh", "bash"}[i%2], script[2])
@@ -66,10 +67,10 @@ func TestTheCurlCommandsOfACheckReproduceEachDuplicate(t *testing.T) {
 			site := httptest.NewServer(wizard(shop.save))
 			defer site.Close()
 			cells, r := check(t, "--form", site.URL+"/signin", "--form", site.URL+"/cart", "--form", site.URL+"/review",
-				"--set", "password=open sesame", "--count", "wc -l <"+shop.file, "--scenario", "gateway-retry,two-tabs,start-over")
+				"--set", "pw=open sesame", "--count", "wc -l <"+shop.file, "--scenario", "gateway-retry,two-tabs,start-over")
 			assert.Len(t, printedScript.FindAllString(r.stderr, -1), 3, r.stderr)
 			assert.NotContains(t, r.stderr, "sesame")
-			assertScriptsReproduce(t, cells, r.stderr, "wc -l <"+shop.file, "SHOP_PASSWORD=open sesame")
+			assertScriptsReproduce(t, cells, r.stderr, "wc -l <"+shop.file, "SHOP_PW=open sesame")
 		},
 		"this shop": func(t *testing.T) {
 			data := t.TempDir()
@@ -89,10 +90,10 @@ func wizard(save func()) http.Handler {
 			http.Redirect(w, r, "/cart", http.StatusFound)
 			return
 		}
-		fmt.Fprint(w, `<form method=post><input type=password name=password></form>`)
+		fmt.Fprint(w, `<form method=post><input type=password name=pw></form>`)
 	})
 	mux.HandleFunc("POST /signin", func(w http.ResponseWriter, r *http.Request) {
-		if r.FormValue("password") == "open sesame" {
+		if r.FormValue("pw") == "open sesame" {
 			http.SetCookie(w, &http.Cookie{Name: "user", Value: "1"})
 		}
 	})

@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -71,6 +73,7 @@ func TestCheckSaysWhyItCannotRun(t *testing.T) {
 		"form and API":     stops(unguarded, form("--api", closed), "either --form"),
 		"unknown scenario": stops(unguarded, form("--scenario", "late-lock"), "choose from reload"),
 		"bad JSON":         stops(unguarded, api("--body", "{"), "--body is not JSON"),
+		"a file for JSON":  stops(unguarded, api("--body", "@order.json"), "cat FILE"),
 		"bad JUnit path":   stops(unguarded, form("--junit", "no/such/folder"), "--junit"),
 		"not loopback":     stops(unguarded, only("--form", "shop.invalid", "--count", "echo 0"), "not a loopback address"),
 		"action elsewhere": stops(unguarded, func(s *toyShop) []string { return s.form("--form", s.URL+"/shop/form#away") }, "pay.invalid. is not a loopback"),
@@ -80,7 +83,8 @@ func TestCheckSaysWhyItCannotRun(t *testing.T) {
 		"an idle edit":     stops(unguarded, form("--edit", "do=order"), "--edit changes nothing"),
 		"an invalid edit":  stops(unguarded, form("--edit", "address=nowhere", "--scenario", "edited-resubmit"), `value of --edit.*422: No such street, says \*\*\*`),
 
-		"dead port": stops(unguarded, api("--api", closed), "connection refused"),
+		"dead port":                           stops(unguarded, api("--api", closed), "connection refused"),
+		"dead port, and a count that asks it": stops(unguarded, api("--api", closed, "--count", "exit 7"), "nothing listens on.*start the shop"),
 		"refused": stops(unguarded, func(s *toyShop) []string {
 			return []string{"--api", s.URL + "/api", "--body", "{}", "--header", "Authorization: wrongword", "--count", "echo 0"}
 		}, "refused a plain order: POST /api answered 401: who is"),
@@ -109,6 +113,33 @@ func TestCheckSaysWhyItCannotRun(t *testing.T) {
 		"port taken":      stops(unguarded, form("--start", "sleep 60"), "already in use"),
 		"start fails":     stops(unguarded, api("--api", closed, "--start", "echo no database; exit 4"), "exit status 4.*no database"),
 		"start is silent": stops(unguarded, api("--api", closed, "--start", "sleep 60", "--timeout", "200ms"), "did not answer on"),
+	})
+}
+
+func TestCheckShowsWhatLedToAnError(t *testing.T) {
+	sideBySide(t, 2, map[string]func(*testing.T){
+		"a step that is refused under status 200": func(t *testing.T) {
+			mux := http.NewServeMux()
+			mux.Handle("/checkout", http.RedirectHandler("/login", http.StatusFound))
+			mux.HandleFunc("/login", func(w http.ResponseWriter, r *http.Request) {
+				fmt.Fprintf(w, `<p class=error>%s is wrong</p><form method=post><input name=user required><input type=password name=pw required></form>`, r.FormValue("pw"))
+			})
+			site := httptest.NewServer(mux)
+			defer site.Close()
+			_, r := check(t, "--form", site.URL+"/login", "--form", site.URL+"/checkout", "--set", "pw=abcd", "--set", "address=x", "--count", "echo 0")
+			assert.Contains(t, r.stderr, `
+  GET /login answered 200
+    The form there has user, pw. It requires user, which no --set fills in
+  POST /login answered 200: *** is wrong
+  GET /checkout answered 302 → 200 /login
+`)
+		},
+		"the output of a shop that has died": func(t *testing.T) {
+			address, _ := group.Address()
+			_, r := check(t, "--api", address, "--body", "{}", "--count", "touch counted; until [ -e dead ]; do sleep 0.05; done; echo 0", "--start",
+				binary+" --addr "+address+" & until [ -e counted ]; do sleep 0.05; done; kill -9 $!; wait; echo out of memory >&2; touch dead")
+			assert.Regexp(t, "The shop last printed: .*out of memory", r.stderr)
+		},
 	})
 }
 

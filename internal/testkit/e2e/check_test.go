@@ -22,6 +22,7 @@ func TestCheckFindsEachKindOfBug(t *testing.T) {
 			cells, r := check(t, newToyShop(t, guard).form("--scenario", scenarios, "--edit", "address=Low St")...)
 			assert.Equal(t, want, cells[failing].String(), r.stderr)
 			assert.Contains(t, r.stderr, cause)
+			assert.Regexp(t, "failed the check: .*"+failing, r.stderr)
 			assert.Equal(t, 1, r.code)
 		}
 	}
@@ -123,16 +124,16 @@ func TestCheckReports(t *testing.T) {
 			_, r := check(t, newToyShop(t, byRequestID).forwarded("--scenario", "lost-response,gateway-retry")...)
 			assert.Contains(t, r.stderr, "\n2 ok.")
 		},
-		"a shop that serves one at a time does not hang": func(t *testing.T) {
+		"a slow shop gets a smaller burst, and does not hang": func(t *testing.T) {
 			var turn sync.Mutex
 			shop := newToyShop(t, func(s *toyShop, w http.ResponseWriter, r *http.Request, id string) {
 				turn.Lock()
 				defer turn.Unlock()
-				time.Sleep(100 * time.Millisecond) // so the last of 50 copies waits longer than --timeout
+				time.Sleep(500 * time.Millisecond) // so the last of 10 copies waits longer than --timeout
 				byRequestID(s, w, r, id)
 			})
 			_, r := check(t, shop.api("--scenario", "burst", "--timeout", "3s")...)
-			assert.Regexp(t, `burst +ok .* in 1 try`, r.stderr)
+			assert.Regexp(t, `burst +ok .* in 1 try; only 10 copies`, r.stderr)
 		},
 		"a count, which may be slow, is run no more than needed": func(t *testing.T) {
 			shop := newToyShop(t, byRequestID)

@@ -62,7 +62,11 @@ func (r *Report) diagnose(result external.Result) diagnosis {
 	case result.Verdict == lab.Lost:
 		return lost(result)
 	case slices.Contains(inTurn, name):
-		return e.resent(name)
+		d := e.resent(name)
+		if r.KeyHeader != "" && !e.held(together...) && !e.thinned() {
+			d.cause += " Or the shop expects its key in another header than " + r.KeyHeader + "; name that with --key-header."
+		}
+		return d
 	case slices.Contains(together, name):
 		return e.raced()
 	case name == "redis-down" || name == "redis-flushed":
@@ -126,7 +130,7 @@ func (r *Report) changed(scenario string, resendHeld bool) diagnosis {
 			"Know a repeat by its request ID alone. Store a hash of the content beside it, and if that differs, say that the first order stands."}
 	case scenario == "two-shoppers":
 		return diagnosis{"Two shoppers made more than two orders, because one was told of an error after the save and sent it again.", fixRequestID}
-	case r.API:
+	case r.KeyHeader != "":
 		return diagnosis{but + " same purchase under a new key ordered again. No idempotency key can stop that, since the client chose another.",
 			"Have the client keep one key for a purchase, across tabs and restarts, and leave this scenario out with --scenario. Or, " + fixLookAlike}
 	case scenario == "two-tabs":

@@ -27,3 +27,14 @@ func TestACauseFitsTheEvidence(t *testing.T) {
 		assert.Contains(t, (&Report{Results: results}).diagnose(results[0]).cause, cause)
 	}
 }
+
+func TestAnAPIThatSeemsToHaveNoGuardMayReadAnotherHeader(t *testing.T) {
+	reload := external.Result{Run: lab.Run{Scenario: lab.Scenario{Name: "reload"}, Verdict: lab.Duplicate}}
+	burst := external.Result{Run: lab.Run{Scenario: lab.Scenario{Name: "burst"}, Verdict: lab.OK}}
+	cause := func(header string, results ...external.Result) string {
+		return (&Report{KeyHeader: header, Results: results}).diagnose(reload).cause
+	}
+	assert.Contains(t, cause("Idempotency-Key", reload), "another header than Idempotency-Key")
+	assert.NotContains(t, cause("Idempotency-Key", reload, burst), "header")
+	assert.NotContains(t, cause("", reload), "header")
+}

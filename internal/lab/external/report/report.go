@@ -18,8 +18,9 @@ import (
 
 // Report is the results so far.
 type Report struct {
-	API     bool // the shop was called as an API, not through forms
-	Results []external.Result
+	KeyHeader string // in which an API got its keys; empty for forms
+	Results   []external.Result
+	Clues     external.Clues
 }
 
 // Line is one result in one line of a table.
@@ -42,7 +43,10 @@ func summary(r external.Result) string {
 	case r.KilledBefore != "":
 		text += "; killed before a write to Redis"
 	case r.Scenario.Name == "crash-after-save":
-		text += "; killed after its answer, as no write to --redis-listen came between"
+		text += "; killed after its answer"
+	}
+	if r.Copies > 0 {
+		text += fmt.Sprintf("; only %d copies, as the shop is slow", r.Copies)
 	}
 	if r.Verdict == lab.Confusing || r.Verdict == lab.Lost {
 		text += "; " + statuses(r)
@@ -75,6 +79,16 @@ func (r *Report) Count(verdict lab.Verdict) (n int) {
 	return n
 }
 
+// Failures names the scenarios that ended with too many orders or too few.
+func (r *Report) Failures() (names []string) {
+	for _, result := range r.Results {
+		if result.Failed() {
+			names = append(names, result.Scenario.Name)
+		}
+	}
+	return names
+}
+
 // Explain writes the details of each failure, and then each cause of confusion once.
 func (r *Report) Explain(w io.Writer) {
 	var causes []string
@@ -92,6 +106,16 @@ func (r *Report) Explain(w io.Writer) {
 	}
 	for _, cause := range causes {
 		fmt.Fprintf(w, "\n── %s: %s\n\n%s", strings.Join(confused[cause], ", "), lab.Confusing, cause)
+	}
+}
+
+// WriteClues writes what led up to the error that has ended a check.
+func (r *Report) WriteClues(w io.Writer) {
+	if len(r.Clues.Steps) > 0 {
+		fmt.Fprintf(w, "\nThe last steps were:\n  %s\n\n", strings.Join(r.Clues.Steps, "\n  "))
+	}
+	if r.Clues.Output != "" {
+		fmt.Fprintf(w, "The shop last printed: %s\n\n", r.Clues.Output)
 	}
 }
 

@@ -16,6 +16,8 @@ var ownNotes = map[string]string{
 	external.NoteLinedUp:   "held, to arrive together",
 	external.NoteHeldWrite: "held, and never carried out",
 	external.NoteNoAnswer:  "no answer",
+	"burst-sent":           "The other copies arrive in the same way",
+	"burst-done":           "The others have ended too",
 	"edit":                 "The shopper makes the change of --edit, and sends it again",
 	string(lab.Restart):    "It is started again",
 }
