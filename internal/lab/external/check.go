@@ -6,65 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"oneorder/internal/lab"
 	"oneorder/internal/shell"
 )
 
-// Skipped is the verdict on a scenario that was not played.
-const Skipped lab.Verdict = "skipped"
-
 const (
 	raceBudget = time.Second     // ends a race's tries early, once it has had one with each kind of hold
 	slowRace   = 5 * time.Second // a first try that takes longer is the only one
 )
-
-// Scenario is one of the lab's scenarios that can be played from outside.
-type Scenario struct {
-	lab.Scenario
-	Tries int // at most; more than one for a race, which from outside is a matter of chance
-}
-
-func (s Scenario) skipped(why string) Result {
-	return Result{Run: lab.Run{Scenario: s.Scenario, Verdict: Skipped}, Why: why}
-}
-
-// Scenarios lists them in the order in which they must be played: Redis does not come back after redis-down.
-func Scenarios() []Scenario {
-	named := func(name string, tries int) Scenario {
-		scenario, _ := lab.ScenarioNamed(name)
-		return Scenario{scenario, tries}
-	}
-	return []Scenario{
-		named("reload", 1), named("gateway-retry", 4), named("lost-response", 1), named("lost-request", 1),
-		named("two-tabs", 1), named("start-over", 1), named("edited-resubmit", 1), named("burst", 4), named("two-shoppers", 2),
-		named("crash-after-save", 1), named("redis-flushed", 1), named("redis-down", 1),
-	}
-}
-
-// Result is the worst try of one scenario.
-type Result struct {
-	lab.Run
-	Facts
-	Race      bool // its outcome is a matter of chance
-	Tries     int  // that were made; the first that fails is the last
-	Took      time.Duration
-	Why       string // it was skipped
-	Throttled bool   // it was skipped for a rate limit, and not for a missing flag
-	Script    string // shell commands that do the same with curl
-}
-
-// Facts is what was seen in a try, beyond its timeline.
-type Facts struct {
-	Statuses     map[int]int // how many submissions ended on each; 0 stands for no answer
-	KilledBefore string      // the write to Redis before which the shop was killed, if there was one
-	Expired      bool        // a key in Redis expired while the shop was dead
-}
-
-// Failed reports whether the shop has too many orders or too few.
-func (r Result) Failed() bool { return r.Verdict == lab.Duplicate || r.Verdict == lab.Lost }
 
 // Checker plays scenarios against one shop, one at a time.
 type Checker struct {
@@ -79,6 +30,8 @@ type Checker struct {
 	redisDown  bool
 	fieldsSeen map[string]bool
 	actions    map[int]string // of each step's form, when it was first seen
+	steps      []string       // see Clues
+	quickest   time.Duration  // of the answers to an order that was sent alone
 }
 
 // New looks only at the options. It starts nothing and sends nothing.
@@ -88,7 +41,7 @@ func New(options Options) (*Checker, error) {
 		return nil, err
 	}
 	secrets := new(secrets)
-	secrets.addGiven(s.given())
+	secrets.addGiven(s.given()...)
 	c := &Checker{
 		network: newNetwork(&s, secrets), counter: &counter{command: s.Count, timeout: s.Timeout, secrets: secrets},
 		killStrays: func() {}, fieldsSeen: map[string]bool{}, actions: map[int]string{},
@@ -107,6 +60,9 @@ func (c *Checker) Begin(ctx context.Context) (request string, lag time.Duration,
 		return "", 0, err
 	}
 	if c.counter.last, err = c.counter.run(ctx); err != nil {
+		if port := hostAndPort(c.orderAddress()); !listens(ctx, port) { // the count may ask the shop
+			err = fmt.Errorf("%w; also, nothing listens on %s, so start the shop or give --start", err, port)
+		}
 		return "", 0, err
 	}
 	request, err = c.orderPlainly(ctx, false)
@@ -144,6 +100,10 @@ func (c *Checker) start(ctx context.Context) (err error) {
 // Play tries a scenario until it fails, or has been tried often enough.
 func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 	began := time.Now()
+	copies := c.fewerCopies(scenario.Name)
+	if copies > 0 {
+		scenario.Scenario = scenario.WithBurstOf(copies)
+	}
 	worst := scenario.skipped(c.missing(scenario.Name))
 	for try := 1; worst.Why == "" && !worst.Failed() && try <= scenario.Tries; try++ {
 		result, err := c.try(ctx, scenario, try)
@@ -153,7 +113,7 @@ func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 		if result.Verdict != lab.OK || worst.Verdict != lab.Confusing {
 			worst = result
 		}
-		worst.Race, worst.Tries = scenario.Tries > 1, try
+		worst.Race, worst.Tries, worst.Copies = scenario.Tries > 1, try, copies
 		if took := time.Since(began); took > slowRace || try >= 2 && took > raceBudget {
 			break
 		}
@@ -162,25 +122,7 @@ func (c *Checker) Play(ctx context.Context, scenario Scenario) (Result, error) {
 	return worst, nil
 }
 
-// missing says what a scenario needs and does not have.
-func (c *Checker) missing(scenario string) string {
-	usesRedis := slices.Contains([]string{"redis-flushed", "redis-down"}, scenario)
-	newKey := c.API != "" && slices.Contains([]string{"two-tabs", "start-over"}, scenario)
-	switch {
-	case newKey && !c.ByName: // An API that keeps its keys' promise must not fail the gate.
-		return "needs --form, since to an API a new key is a new order; --scenario " + scenario + " plays it anyway"
-	case scenario == "edited-resubmit" && c.edit == nil:
-		return "needs --edit NAME=VALUE"
-	case scenario == "crash-after-save" && c.process == nil:
-		return "needs --start COMMAND"
-	case usesRedis && c.redis == nil:
-		return "needs --redis-listen ADDR"
-	case usesRedis && !c.redis.used.Load():
-		return "the shop never used the Redis at --redis-listen " + c.Redis
-	}
-	return ""
-}
-
+// try has the lab's player act out the scenario once.
 func (c *Checker) try(ctx context.Context, scenario Scenario, try int) (Result, error) {
 	p := c.newPlay(scenario.Want, try)
 	run, err := lab.Play(ctx, "", p, scenario.Scenario)
