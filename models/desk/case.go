@@ -1,7 +1,6 @@
 package desk
 
 import (
-	"maps"
 	"slices"
 
 	"gorm.io/gorm"
@@ -106,21 +105,3 @@ func keptBefore(q *gorm.DB, ids []models.OrderID) (map[models.OrderID]bool, erro
 	}
 	return kept, nil
 }
-
-// customers tells whose each order is: its guest's account if there is one, and otherwise its shopper's.
-type customers map[models.ShopperID]models.ShopperID
-
-func customersOf(q *gorm.DB, orders []models.Order) (customers, error) {
-	all := customers{}
-	for _, order := range orders {
-		all[order.ShopperID] = order.ShopperID
-	}
-	var links []models.GuestLink
-	err := q.Find(&links, "guest_id IN ?", slices.Collect(maps.Keys(all))).Error
-	for _, link := range links {
-		all[link.GuestID] = link.AccountID
-	}
-	return all, err
-}
-
-func (c customers) same(a, b models.Order) bool { return c[a.ShopperID] == c[b.ShopperID] }

@@ -12,7 +12,8 @@ import (
 
 // matchInherited finds the true pairs in the open cases of format 3, which recorded only their orders.
 // The migration chained those with Inherited matches, and they go on holding the orders for an agent.
-// It runs once after each start, and adds no match the second time.
+// Nothing records that it has run, so it runs once after each start. The second time it adds no match,
+// and once those cases are decided it only reads.
 func (d *Desk) matchInherited(ctx context.Context) error {
 	if d.inheritedMatched.Load() {
 		return nil

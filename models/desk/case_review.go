@@ -71,16 +71,16 @@ func pairsAmong(tx *gorm.DB, orders []models.Order) (pairs []pair, err error) {
 	if err != nil {
 		return nil, err
 	}
-	whose, err := customersOf(tx, orders)
+	entries, err := entriesOf(tx, orders)
 	if err != nil {
 		return nil, err
 	}
 	for i, later := range orders {
 		for _, earlier := range orders[max(0, i-lookBack):i] {
-			sameCustomer := whose.same(earlier, later)
+			a, b := entries[earlier.ID], entries[later.ID]
 			// A shopper who confirmed a repeat of one order has also confirmed it for that order's own earlier copies.
 			confirmed := later.RepeatOf == earlier.ID || later.RepeatOf > earlier.ID && later.Fingerprint == earlier.Fingerprint
-			p := pair{earlier.ID, later.ID, suspicion(earlier, later, sameCustomer), sameCustomer && confirmed}
+			p := pair{earlier.ID, later.ID, a.suspicion(b), a.sameCustomer(b) && confirmed}
 			settled := p.deliberate && earlier.Status == models.StatusShipped && later.Status == models.StatusShipped
 			if p.reasons != 0 && !settled && !slices.ContainsFunc(known, func(m Match) bool { return m.joins(p.earlier, p.later) }) {
 				pairs = append(pairs, p)

@@ -59,13 +59,22 @@ func readEntries(q *gorm.DB, first, last models.OrderID) ([]*entry, error) {
 
 // standingEntries returns those of the orders that stand.
 func standingEntries(q *gorm.DB, ids []models.OrderID) (map[models.OrderID]*entry, error) {
+	return entriesByID(q, ids, models.Standing)
+}
+
+// entriesOf returns an entry for each of the orders, even if it has been cancelled since it was read.
+func entriesOf(q *gorm.DB, orders []models.Order) (map[models.OrderID]*entry, error) {
+	return entriesByID(q, idsOf(orders), "TRUE")
+}
+
+func entriesByID(q *gorm.DB, ids []models.OrderID, condition string) (map[models.OrderID]*entry, error) {
 	byID := make(map[models.OrderID]*entry, len(ids))
 	for some := range slices.Chunk(ids, idsAtOnce) {
 		list := make([]string, len(some))
 		for i, id := range some {
 			list[i] = strconv.FormatInt(int64(id), 10)
 		}
-		entries, err := scanEntries(q, "id IN ("+strings.Join(list, ",")+") AND "+models.Standing)
+		entries, err := scanEntries(q, "id IN ("+strings.Join(list, ",")+") AND "+condition)
 		if err != nil {
 			return nil, err
 		}

@@ -10,16 +10,17 @@ import (
 )
 
 func TestSuspicionNeedsAProductTheWindowAndEvidence(t *testing.T) {
-	order := func(name, sku string, after time.Duration) models.Order {
-		return models.Order{
-			Receipt:  models.Receipt{PlacedAt: models.Time(0).Add(after), Lines: models.Lines{{SKU: sku, Quantity: 1}}},
-			Delivery: models.Delivery{Name: name, Address: "1 High St"}, Keys: models.Keys{PhoneKey: name},
-		}
+	order := func(shopper models.ShopperID, name, sku string, after time.Duration) *entry {
+		o := models.Order{Delivery: models.Delivery{Name: name, Address: "1 High St"}, Keys: models.Keys{PhoneKey: name}}
+		o.ShopperID, o.PlacedAt = shopper, models.Time(0).Add(after)
+		e := newEntry(&o)
+		e.addProduct(sku)
+		return e
 	}
-	first := order("Ann Holt", "mug", 0)
-	assert.Equal(t, SimilarName|SameAddress, suspicion(first, order("A. Holt", "mug", Window), false))
-	assert.Equal(t, SameCustomer|SameAddress, suspicion(first, order("Bob Reid", "mug", 0), true))
-	assert.Zero(t, suspicion(first, order("Bob Reid", "mug", 0), false))
-	assert.Zero(t, suspicion(first, order("Ann Holt", "lamp", 0), true))
-	assert.Zero(t, suspicion(order("Ann Holt", "mug", Window+time.Millisecond), first, true))
+	first := order("me", "Ann Holt", "mug", 0)
+	assert.Equal(t, SimilarName|SameAddress, first.suspicion(order("other", "A. Holt", "mug", Window)))
+	assert.Equal(t, SameCustomer|SameAddress, first.suspicion(order("me", "Bob Reid", "mug", 0)))
+	assert.Zero(t, first.suspicion(order("other", "Bob Reid", "mug", 0)))
+	assert.Zero(t, first.suspicion(order("me", "Ann Holt", "lamp", 0)))
+	assert.Zero(t, order("me", "Ann Holt", "mug", Window+time.Millisecond).suspicion(first))
 }

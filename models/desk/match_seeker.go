@@ -72,7 +72,7 @@ func (s *seeker) inCrowd() bool { return bits.OnesCount64(s.otherNames) >= crowd
 func (e *entry) compare(earlier *entry) *comparison {
 	i := slices.IndexFunc(e.compared, func(c comparison) bool { return c.earlier == earlier.ID })
 	if i < 0 {
-		reasons := e.suspicion(earlier, e.sameCustomer(earlier))
+		reasons := e.suspicion(earlier)
 		firm := reasons != 0 && (e.nameKey == earlier.nameKey || (reasons &^ SimilarName).suffice())
 		i, e.compared = len(e.compared), append(e.compared, comparison{earlier.ID, reasons, firm})
 	}

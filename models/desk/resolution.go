@@ -151,18 +151,14 @@ func (r Resolution) checkSightings(q *gorm.DB) error {
 // originalsOf gives each copy the kept order that it is most like. Its own customer's comes before any other.
 // The two must be suspects themselves, or linked by hand: being in one case is not enough.
 func (p Plan) originalsOf(q *gorm.DB, copies []models.Order) (found []Copy, err error) {
-	all := slices.Clone(copies)
-	for _, kept := range p.Kept {
-		all = append(all, kept.Order)
-	}
-	whose, err := customersOf(q, all)
+	entries, err := entriesOf(q, slices.Concat(p.Orders(), copies))
 	if err != nil {
 		return nil, err
 	}
 	for _, order := range copies {
 		best, bestScore := models.OrderID(0), 0
 		for _, kept := range p.Kept {
-			score := 2 * suspicion(kept.Order, order, whose.same(kept.Order, order)).weight()
+			score := 2 * entries[kept.ID].suspicion(entries[order.ID]).weight()
 			if slices.ContainsFunc(p.matches, func(m Match) bool { return m.joins(order.ID, kept.ID) && m.Reasons != Inherited }) {
 				score++
 			}
