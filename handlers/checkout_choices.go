@@ -41,7 +41,7 @@ func (v *visit) keepFirstOrder(form *checkoutForm) error {
 		return v.offerCheckout(http.StatusConflict, form)
 	}
 	if declined {
-		v.Desk.Count(desk.Purchase{ID: desk.PurchaseID(first.ID), Facts: desk.KeptFirst, Cents: first.Lines.TotalCents()})
+		v.Desk.Count(desk.Purchase{ID: desk.PurchaseID(form.Press.LookAlike), Facts: desk.KeptFirst, Cents: first.Lines.TotalCents()})
 	}
 	return v.showNews(views.News{Kind: views.KeptFirst, Order: first.ID})
 }

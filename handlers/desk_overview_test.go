@@ -14,6 +14,7 @@ import (
 	"oneorder/internal/checkout"
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
+	"oneorder/models/desk"
 )
 
 // figures returns the overview's values by their labels, with the line on the answers under "answers".
@@ -134,6 +135,70 @@ func TestTheDeskIsCreditedWithTheOrdersThatAreDuplicatesNow(t *testing.T) {
 		shop.Exec("UPDATE orders SET duplicate_of = 0 WHERE id = 3")
 		assert.Subset(t, figures(agent), map[string]string{"This desk": "1", "Repeats stopped": "1", "Value of orders avoided": "$18.00"})
 		assert.Contains(t, lastDays(agent.Get("/desk"), 1)[0], "3 orders, 1 repeats")
+	})
+}
+
+func TestAPurchaseWithADuplicateCountsOnlyAtTheDesk(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		agent := shop.Staff("agent@example.com")
+		var kept string
+		for range 2 {
+			b := shop.Browser()
+			form := b.Fill("mug")
+			kept = b.Place(form)
+			b.Submit(form)
+		}
+		shop.Check()
+		agent.Submit(keepOnly(agent, kept))
+		assertFigures(t, shop, agent, map[string]string{"Repeats stopped": "1", "This desk": "1", "Value of orders avoided": "$18.00"})
+	})
+}
+
+func TestAQuestionCountsOnceThoughItsOrderGivesWayToAnother(t *testing.T) {
+	shop := shoptest.Start(t)
+	b, agent := shop.Browser(), shop.Staff("agent@example.com")
+	first := b.Fill("lamp")
+	b.Place(first)
+	asked := b.Submit(b.Fill("lamp"))
+	b.Place(b.Submit(first.With("address", "5 Other Road")).Press("[name=replace]"))
+	b.Submit(asked.Press("[name=keep]"))
+	assertFigures(t, shop, agent, map[string]string{"Questions asked": "1", "answers": "1 kept the first, 0 ordered again"})
+}
+
+func TestAFormThatIsRefusedAndThenReplayedCountsOnce(t *testing.T) {
+	shop := shoptest.Start(t, func(s *app.Settings) { s.Scheme = checkout.SchemeNamed("cached-response") })
+	b, agent := shop.Browser(), shop.Staff("agent@example.com")
+	form, saving := b.Fill("lamp"), shop.HoldSave()
+	first := b.Start(form)
+	saving.Wait()
+	b.Submit(form)
+	assertFigures(t, shop, agent, map[string]string{"Repeats stopped": "1", "Lock": "1"})
+	saving.Open()
+	first()
+	b.Submit(form)
+	assertFigures(t, shop, agent, map[string]string{"Repeats stopped": "1", "Value of orders avoided": "$68.00"})
+}
+
+func TestTestMoneyIsKeptOutOfTheValue(t *testing.T) {
+	shoptest.EachWithCards(t, func(t *testing.T, s shoptest.CardShop) {
+		agent, kept := s.Staff("agent@example.com"), s.PaidOrder("mug")
+		s.PaidOrder("mug")
+		s.Check()
+		agent.Submit(keepOnly(agent, kept.Number))
+		s.PaidOrder("lamp")
+		s.Desk.Count(desk.Purchase{ID: 3, Facts: desk.Repeated, Cents: 6800, StoppedBy: desk.TallyReceipt})
+		b := s.Browser()
+		onDelivery := b.Fill("mug")
+		b.Place(onDelivery)
+		b.Submit(onDelivery)
+		for range 2 { // from memory, and then from the database
+			assert.Regexp(t, `\$18.00 ?At their prices.*\$0.00 of it at this desk. ?Not included: \$86.00 in test money`, agent.Get("/desk").Words(".figures"))
+			require.NoError(t, s.Desk.StoreTallies(t.Context()))
+		}
+
+		s.Exec("UPDATE payment_attempts SET live = TRUE")
+		assertFigures(t, s.Shop, agent, map[string]string{"Repeats stopped": "3", "Value of orders avoided": "$104.00"})
+		assert.Empty(t, agent.Get("/desk").Words("[data-test-money]"))
 	})
 }
 

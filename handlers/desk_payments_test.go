@@ -81,7 +81,6 @@ func TestADecisionNamesItsRefundAndIsHarmlessAfterIt(t *testing.T) {
 		s.Check()
 		front := agent.Get("/desk")
 		assert.Regexp(t, unpaid.Number+" ?Not paid yet.*"+paid.Number+" ?Paid", front.Words(".queue"))
-		assert.Contains(t, front.Words(".figures"), "card orders are in test money")
 		file := agent.Get("/desk/cases/1")
 		assert.Regexp(t, "Not paid yet.*Paid", file.Words(".compare"))
 		assert.Equal(t, []string{paid.Number}, file.Form(ruling).Values["keep"])

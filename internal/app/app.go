@@ -152,9 +152,7 @@ func (s *Shop) observe(ctx context.Context, r checkout.Report) {
 	if log := s.settings.Database.Log; log.Enabled(ctx, slog.LevelDebug) {
 		log.Debug("checkout", "outcome", r.Outcome, "layer", r.Layer, "order", r.Receipt.ID.Number())
 	}
-	if purchase, ok := r.Purchase(); ok {
-		s.Desk.Count(purchase)
-	}
+	r.Count(s.Desk.Count)
 	if s.settings.Metrics != nil {
 		s.settings.Metrics.submission(r, s.settings.Database.Clock.Now().Sub(r.Began))
 	}

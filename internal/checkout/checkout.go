@@ -78,6 +78,8 @@ type Report struct {
 	*Submission
 	Result
 	Began time.Time
+
+	scheme *Scheme
 }
 
 // Show prepares for a form that carries this request ID. Should Redis miss the ID, the scheme deals with it on submit.
@@ -104,6 +106,6 @@ func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
 	if result.Digest = a.draft.Digest; err != nil {
 		result.Outcome = models.Unknown
 	}
-	c.Observe(ctx, Report{&a.Submission, result, a.began})
+	c.Observe(ctx, Report{&a.Submission, result, a.began, a.scheme})
 	return result, err
 }

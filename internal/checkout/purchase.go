@@ -5,9 +5,9 @@ import (
 	"oneorder/models/desk"
 )
 
-// Purchase returns what the desk's overview learns from this submission, if anything.
-func (r Report) Purchase() (p desk.Purchase, ok bool) {
-	p = desk.Purchase{ID: desk.PurchaseID(r.Receipt.ID), Cents: r.Receipt.Lines.TotalCents()}
+// Count passes on what the desk's overview learns from this submission, if anything.
+func (r Report) Count(count func(desk.Purchase)) {
+	p := desk.Purchase{ID: desk.PurchaseID(r.Receipt.ID), Cents: r.Receipt.Lines.TotalCents()}
 	switch r.Outcome {
 	case models.Replayed:
 		p.Facts = desk.Repeated
@@ -30,5 +30,11 @@ func (r Report) Purchase() (p desk.Purchase, ok bool) {
 	if p.Facts == desk.Repeated {
 		p.StoppedBy = desk.RepeatTally(string(r.Layer))
 	}
-	return p, p.Facts != 0
+	if p.Facts != 0 {
+		count(p)
+	}
+	// A scheme such as cached-response refuses one copy of a form and replays the next. Only the replay counts then.
+	if p.Facts == desk.Repeated && p.ID > 0 && !r.scheme.UniqueIndex {
+		count(desk.Purchase{ID: desk.FormPurchase(r.RequestID), Facts: desk.CountedElsewhere})
+	}
 }

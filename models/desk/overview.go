@@ -18,7 +18,8 @@ const OverviewDays = 14
 type Overview struct {
 	Totals     map[Tally]Amount
 	Stopped    int64 // purchases with a repeat, and duplicates at the desk
-	SavedCents int64
+	SavedCents int64 // without TestCents
+	TestCents  int64 // the value of the avoided orders that are in test money
 	OpenCases  int64
 	Earlier    EarlierCounts
 	Zone       *time.Location
@@ -35,7 +36,7 @@ type DayFigures struct {
 	Orders, Stopped int64
 }
 
-// Overview has its days in the given zone. It reads tallies and the duplicates, never all orders, and writes nothing.
+// Overview has its days in the given zone. It reads tallies, purchases and duplicates, never all orders, and writes nothing.
 func (d *Desk) Overview(ctx context.Context, zone *time.Location) (Overview, error) {
 	d.counted.storing.Lock()
 	defer d.counted.storing.Unlock()
@@ -55,6 +56,9 @@ func (d *Desk) Overview(ctx context.Context, zone *time.Location) (Overview, err
 			return err
 		}
 		if err := o.readDuplicates(q, since); err != nil {
+			return err
+		}
+		if err := o.setTestMoneyApart(q, noted); err != nil {
 			return err
 		}
 		return q.Model(&Case{}).Where("verdict = ''").Count(&o.OpenCases).Error
@@ -91,18 +95,21 @@ func (o *Overview) readNotes(q *gorm.DB, noted notes) error {
 	return err
 }
 
-// addDuplicates takes back the repeats of the orders that readDuplicates counts, so that none counts twice.
-// It is never stored, for a shopper may yet keep such an order.
+// addDuplicates takes back the repeats of each duplicate and of the order that was kept instead. Their
+// purchase did make a second order, and readDuplicates counts that. This is never stored, for a shopper
+// may yet keep the duplicate.
 func (n notes) addDuplicates(q *gorm.DB) error {
 	lowest := PurchaseID(math.MaxInt64)
 	for id := range n {
 		lowest = min(lowest, id)
 	}
-	var ids []PurchaseID
-	err := q.Model(&models.Order{}).Where("duplicate_of <> 0 AND (id + 0 >= ? OR EXISTS (SELECT 1 FROM purchases WHERE purchases.id = orders.id))", lowest).
-		Pluck("id", &ids).Error
-	for _, id := range ids {
-		n.add(Purchase{ID: id, Facts: Replaced})
+	var pairs []struct{ ID, DuplicateOf PurchaseID }
+	err := q.Model(&models.Order{}).Where(`duplicate_of <> 0 AND (id + 0 >= ? OR duplicate_of + 0 >= ?
+		OR EXISTS (SELECT 1 FROM purchases WHERE purchases.id = orders.id)
+		OR EXISTS (SELECT 1 FROM purchases WHERE purchases.id = duplicate_of))`, lowest, lowest).Find(&pairs).Error
+	for _, p := range pairs {
+		n.add(Purchase{ID: p.ID, Facts: CountedElsewhere})
+		n.add(Purchase{ID: p.DuplicateOf, Facts: CountedElsewhere})
 	}
 	return err
 }

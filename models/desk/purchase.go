@@ -36,6 +36,9 @@ const (
 	KeptFirst                      // they said no
 	OrderedAgain                   // they placed a second order on purpose
 	Replaced                       // they replaced its order with a corrected one
+
+	// CountedElsewhere takes a purchase's repeat back, because another row or the desk counts that purchase.
+	CountedElsewhere = Replaced
 )
 
 func (f Facts) anyOf(others Facts) bool { return f&others != 0 }
