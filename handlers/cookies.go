@@ -19,12 +19,15 @@ const (
 	languageCookie cookie = "lang"
 	zoneCookie     cookie = "zone"  // an agent's time zone
 	savedCookie    cookie = "saved" // the product that an agent has just changed
+	typedCookie    cookie = "typed" // the form that an agent sent without a sign-in
 )
 
 func (name cookie) lifetime() time.Duration {
 	switch name {
 	case newsCookie, savedCookie:
 		return time.Minute
+	case typedCookie:
+		return time.Hour
 	case seenCookie:
 		return models.LookAlikeWindow
 	case signInCookie:

@@ -12,16 +12,14 @@ import (
 // staff adapts a handler of the desk. Nobody else gets past it.
 func (s *server) staff(handle func(*visit) error) echo.HandlerFunc {
 	return s.page(func(v *visit) error {
-		switch {
-		case v.isStaff():
-			if err := v.preparePayments(); err != nil {
-				return err
-			}
-			return handle(v)
-		case v.account.ID != "":
-			return errNotStaff
+		if !v.isStaff() {
+			return v.askStaffToSignIn()
 		}
-		return v.askStaffToSignIn()
+		if err := v.preparePayments(); err != nil {
+			return err
+		}
+		v.restoreTyping()
+		return handle(v)
 	})
 }
 

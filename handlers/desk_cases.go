@@ -18,7 +18,7 @@ func caseID(c echo.Context) models.CaseID {
 	return models.CaseID(id)
 }
 
-func showCase(v *visit) error { return v.drawCase(http.StatusOK, views.CasePage{}) }
+func showCase(v *visit) error { return v.drawCase(http.StatusOK, views.CasePage{Ticked: v.ticked()}) }
 
 func (v *visit) drawCase(status int, page views.CasePage) (err error) {
 	if page.CaseFile, err = v.Desk.CaseFile(v.ctx, caseID(v.c), v.pageNumber()); err != nil {
@@ -35,10 +35,11 @@ func (v *visit) drawCase(status int, page views.CasePage) (err error) {
 		return err
 	}
 	page.Number = desk.LastPage(page.Total, v.pageNumber())
-	if v.c.Request().Method != http.MethodPost {
+	if v.form == nil { // the agent has made no choice yet
 		page.Ticked = page.Suggested()
 	}
 	if page.Verdict != "" {
+		v.view.Restored = false // someone else has decided it, so there is no form
 		if queue, _, err := v.Desk.Queue(v.ctx, 0); err != nil {
 			return err
 		} else if len(queue) > 0 {

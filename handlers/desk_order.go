@@ -37,13 +37,16 @@ func (v *visit) drawDeskOrder(f failure) (err error) {
 	if err != nil {
 		return err
 	}
+	v.view.Restored = v.view.Restored && file.Standing() // only a standing order has the form
 	file.Hold, v.view.Here = holds[file.ID], views.DeskOrderPath(file.ID)
 	return v.render(f.status, views.DeskOrder(v.view, file))
 }
 
 // confirmStep makes the handler of the page that asks before a step that cannot be undone.
 func confirmStep(action models.Action) func(*visit) error {
-	return func(v *visit) error { return v.drawStep(http.StatusOK, views.Step{Action: action}) }
+	return func(v *visit) error {
+		return v.drawStep(http.StatusOK, views.Step{Action: action, Reason: v.form.Get("reason")})
+	}
 }
 
 func (v *visit) drawStep(status int, step views.Step) (err error) {

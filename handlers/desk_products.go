@@ -16,7 +16,21 @@ import (
 
 var skuPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
 
-func showProducts(v *visit) error { return v.drawProducts(http.StatusOK, views.ProductForm{}) }
+func showProducts(v *visit) error { return v.drawProducts(http.StatusOK, v.typedProduct()) }
+
+func (v *visit) typedProduct() views.ProductForm {
+	field := v.form.Get
+	return views.ProductForm{SKU: field("sku"), Name: field("name_en"), NameZh: field("name_zh"), Price: field("price"), Stock: field("stock")}
+}
+
+// typedEdit also reads the product as it was when the edit began.
+func (v *visit) typedEdit() (views.ProductForm, error) {
+	form := v.typedProduct()
+	if json.Unmarshal([]byte(v.form.Get("shown")), &form.Shown) != nil || form.Shown.Stock < 0 {
+		return form, errMalformed
+	}
+	return form, nil
+}
 
 func (v *visit) drawProducts(status int, form views.ProductForm) error {
 	catalogue, err := v.Store.Catalogue()
@@ -71,12 +85,12 @@ func hideProduct(hidden bool) func(*visit) error {
 }
 
 func addProduct(v *visit) error {
-	form := views.ProductForm{SKU: v.form.Get("sku")}
+	form := v.typedProduct()
 	sku := strings.ToLower(width.Fold.String(input.Trim(form.SKU)))
 	if !skuPattern.MatchString(sku) || len(sku) > models.MaxSKU {
 		form.Problems.Add("sku", input.Malformed, models.MaxSKU)
 	}
-	product, f := v.readProduct(sku, &form), failure{status: http.StatusUnprocessableEntity}
+	product, f := v.checkProduct(sku, &form), failure{status: http.StatusUnprocessableEntity}
 	if form.Problems == nil && !form.AskFree {
 		err := v.Store.AddProduct(v.ctx, product)
 		if err == nil {
@@ -96,7 +110,13 @@ func showProductForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, views.DeskProduct(v.view, product, views.FormOf(product, product)))
+	form := views.FormOf(product, product)
+	if v.view.Restored {
+		if form, err = v.typedEdit(); err != nil {
+			return err
+		}
+	}
+	return v.render(http.StatusOK, views.DeskProduct(v.view, product, form))
 }
 
 func editProduct(v *visit) error {
@@ -104,11 +124,11 @@ func editProduct(v *visit) error {
 	if err != nil {
 		return err
 	}
-	var form views.ProductForm
-	if json.Unmarshal([]byte(v.form.Get("shown")), &form.Shown) != nil || form.Shown.Stock < 0 {
-		return errMalformed
+	form, err := v.typedEdit()
+	if err != nil {
+		return err
 	}
-	edited, f := v.readProduct(stored.SKU, &form), failure{status: http.StatusUnprocessableEntity}
+	edited, f := v.checkProduct(stored.SKU, &form), failure{status: http.StatusUnprocessableEntity}
 	if form.Problems == nil && !form.AskFree {
 		if err = v.Store.EditProduct(v.ctx, edited, form.Shown.Stock); err == nil {
 			return v.showSaved(stored.SKU)
@@ -124,9 +144,8 @@ func editProduct(v *visit) error {
 	return v.render(f.status, views.DeskProduct(v.view, stored, form))
 }
 
-func (v *visit) readProduct(sku string, form *views.ProductForm) models.Product {
-	field := v.form.Get
-	form.Name, form.NameZh, form.Price, form.Stock = field("name_en"), field("name_zh"), field("price"), field("stock")
+// checkProduct returns the product that was typed, and notes in the form what is wrong with it.
+func (v *visit) checkProduct(sku string, form *views.ProductForm) models.Product {
 	p := models.Product{SKU: sku, Name: input.Trim(form.Name), NameZh: input.Trim(form.NameZh), Version: form.Shown.Version, EditedBy: v.agent()}
 	form.Problems.Required("name_en", p.Name, models.MaxProductName)
 	form.Problems.Optional("name_zh", p.NameZh, models.MaxProductName)

@@ -12,9 +12,13 @@ import (
 	"oneorder/views"
 )
 
-// askStaffToSignIn answers a request to the desk from someone who is not signed in. An action is not
-// replayed after the sign-in, because the order or case may have changed by then.
+// askStaffToSignIn answers a request to the desk from someone who is not signed in as staff. An action
+// is not replayed after the sign-in, because the order or case may have changed by then.
 func (v *visit) askStaffToSignIn() error {
+	v.keepTyping()
+	if v.account.ID != "" {
+		return errNotStaff
+	}
 	return v.redirect(views.SignInPath("/signin", v.deskPage(), v.c.Request().Method == http.MethodPost))
 }
 

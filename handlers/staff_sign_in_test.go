@@ -45,6 +45,29 @@ func TestAnExpiredSignInSaysThatNothingWasDoneAndLeadsBack(t *testing.T) {
 	})
 }
 
+func TestTypingOutlastsAnExpiredSignIn(t *testing.T) {
+	shop := shoptest.Start(t)
+	agent, filled, numbers := shop.Browser(), staffSignIn(t, shop), copies(shop, 2)
+	agent.Submit(filled(agent.Get("/desk")))
+	order := "/desk/orders/" + numbers[0]
+	for _, c := range []struct{ path, form, field, typed string }{
+		{order + "/cancel", ".confirm form", "reason", strings.Repeat("𠮷", 200)},
+		{order, "form.row", "other", numbers[1]},
+		{"/desk/cases/1", ruling, "keep", numbers[1]},
+		{"/desk/products", "form.card", "name_en", `A "vase"; 1.5 & more`},
+		{"/desk/products/mug", "form.slim", "stock", "500"},
+	} {
+		form := agent.Get(c.path).Form(c.form).With(c.field, c.typed)
+		shop.Jump(accounts.SignInLifetime)
+		page := agent.Submit(filled(agent.Submit(form)))
+		assert.Equal(t, form.Values, page.Form(c.form).Values, c.path)
+		assert.Contains(t, page.Words(".notice"), "did nothing", c.path)
+		assert.Empty(t, agent.Get(c.path).Words(".notice"), "it comes back once")
+	}
+	assert.Zero(t, shop.Int("SELECT count(*) FROM order_events"))
+	assert.Equal(t, 398, shop.Stock("mug"))
+}
+
 func TestStaffReturnOnlyToAPageOfThisShop(t *testing.T) {
 	shop := shoptest.Start(t)
 	filled, order := staffSignIn(t, shop), "/desk/orders/"+copies(shop, 1)[0]

@@ -23,7 +23,7 @@ type visit struct {
 	c       echo.Context
 	ctx     context.Context
 	view    views.Page
-	form    url.Values // the body of a POST, never the query string
+	form    url.Values // the body of a POST, or see restoreTyping; never the query string
 	guest   models.ShopperID
 	account accounts.Account // empty unless signed in
 	cart    models.Cart

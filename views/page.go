@@ -31,6 +31,8 @@ type Page struct {
 	// These two are set at the desk: how many payments wait for a person, and the shop's present provider.
 	Troubles int64
 	Provider payments.Account
+	// Restored is set at the desk when a form holds what the agent had typed before they signed in again.
+	Restored bool
 	// OfferSamples is set for an empty desk in a local demo.
 	OfferSamples bool
 	// Answer marks a page that may have come under a finger: one that was not opened from the address bar.
