@@ -4,11 +4,12 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"slices"
 	"sync"
 )
 
 // jar is a cookie jar that can be copied. The standard one does not tell a cookie's path, so this
-// one keeps a list of the cookies that were set, and a copy is made by setting them again.
+// one keeps the last setting of each cookie, and a copy is made by setting them again.
 type jar struct {
 	*cookiejar.Jar
 
@@ -21,6 +22,12 @@ type setting struct {
 	cookie *http.Cookie
 }
 
+// replaces reports whether both set the same cookie. One with no path takes it from the URL.
+func (s setting) replaces(old setting) bool {
+	return s.cookie.Name == old.cookie.Name && s.from.Host == old.from.Host && s.cookie.Domain == old.cookie.Domain &&
+		s.cookie.Path == old.cookie.Path && (s.cookie.Path != "" || s.from.Path == old.from.Path)
+}
+
 func newJar() *jar {
 	standard, _ := cookiejar.New(nil) // it never fails
 	return &jar{Jar: standard}
@@ -31,7 +38,8 @@ func (j *jar) SetCookies(from *url.URL, cookies []*http.Cookie) {
 	defer j.mu.Unlock()
 	j.Jar.SetCookies(from, cookies)
 	for _, cookie := range cookies {
-		j.settings = append(j.settings, setting{from, cookie})
+		latest := setting{from, cookie}
+		j.settings = append(slices.DeleteFunc(j.settings, latest.replaces), latest)
 	}
 }
 
