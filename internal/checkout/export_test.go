@@ -41,6 +41,13 @@ func Drafts() map[string]*Scheme {
 				}
 			}
 		},
+		"polls": func(ctx context.Context, a *attempt) (Result, error) {
+			for {
+				if found, err := a.store.PlainReceipt(ctx, a.Shopper, a.RequestID); err != nil || found.ID != 0 {
+					return refuse(models.Spent, LayerLookUp, err)
+				}
+			}
+		},
 		"forgets the TTL": func(ctx context.Context, a *attempt) (Result, error) {
 			_, err := a.redis.Claim(ctx, cache.Entry{Key: "lock", Value: "1"})
 			return refuse(models.Busy, LayerLock, err)

@@ -27,7 +27,7 @@ var mine = yours(Scheme{
 //	a.fromDatabase(ctx)                the order under that ID, as a reply; it needs UniqueIndex
 //	a.redis.Get, Take, Set, Delete     GET, GETDEL, SET and DEL
 //	a.redis.Claim, Release             take and free a lock; Claim returns its holder's value, or "" if you got it
-//	cache.Entry{Key, Value, TTL}       what those write; Redis refuses a TTL under one second
+//	cache.Entry{Key, Value, TTL}       what those write; the TTL is sent in whole seconds, so give at least one
 //	a.clock.Sleep(ctx, d)              wait; unlike time.Sleep, it lets the lab move other requests
 //	refuse(models.Spent, layer, err)   say "already submitted"; models.Busy says "processing"
 func submitMine(ctx context.Context, a *attempt) (Result, error) { //nolint:revive // your code will use both

@@ -95,6 +95,7 @@ func TestAPrivateShopLogsWhatAStudentsSchemeDid(t *testing.T) {
 	}{
 		{"panics", nil, `panicked at export_test.go:\d+`},
 		{"insists", []privateshop.Switch{privateshop.RedisDown}, "loops"},
+		{"polls", nil, "loops"},
 		{"says nothing", nil, `answered ""`},
 		{"pretends", nil, "no order's receipt"},
 		{"forgets the TTL", nil, "no TTL"},

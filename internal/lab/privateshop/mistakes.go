@@ -50,3 +50,8 @@ func (s steppedStore) Receipt(ctx context.Context, shopper models.ShopperID, req
 	s.shop.step(ctx)
 	return s.Store.Receipt(ctx, shopper, requestID)
 }
+
+func (s steppedStore) PlainReceipt(ctx context.Context, shopper models.ShopperID, requestID string) (models.Receipt, error) {
+	s.shop.step(ctx)
+	return s.Store.PlainReceipt(ctx, shopper, requestID)
+}

@@ -52,8 +52,8 @@ func ResultError(result checkout.Result) error {
 	return nil
 }
 
-// CommandError is nil unless a scheme sets a key with no lifetime. Redis would refuse that, and the
-// scheme would take it for an outage.
+// CommandError is nil unless a scheme sets a key with a TTL under a second. That is sent as "EX 0",
+// which Redis refuses, and the scheme would take the refusal for an outage.
 func CommandError(cmds []redis.Cmder) error {
 	for _, cmd := range cmds {
 		if cmd.Name() == "set" && lifetime(cmd) <= 0 {
