@@ -14,12 +14,7 @@ import (
 )
 
 func startCardShop(t *testing.T, b shoptest.Browser, cashier string) *tester {
-	page := b.Submit(b.Get("/lab/hand").Press("[name=cashier][value=" + cashier + "]"))
-	require.Equal(t, http.StatusOK, page.Status, page.Words("main"))
-	return &tester{
-		Browser: b, t: t, path: page.Path, base: page.Find("[data-base]").AttrOr("data-base", ""),
-		frame: b.Get(page.Find("iframe").AttrOr("src", "")),
-	}
+	return startShop(t, b, "[name=cashier][value="+cashier+"]", "")
 }
 
 func (b *tester) orderByCard() *shopper.Page {
@@ -70,18 +65,6 @@ func TestThePaymentSwitches(t *testing.T) {
 		b.press("[name=jump][value='31']")
 		b.awaitPanel("#books", "not refunded")
 		assert.Contains(t, b.Get(b.path+"?report").Text(), "cancelled, unpaid · not refunded")
-	})
-	t.Run("held replies let two presses overlap", func(t *testing.T) {
-		b := startCardShop(t, shop.Browser(), "check-status")
-		b.press("#hold-replies")
-		first := b.Start(b.frame.Form("#checkout").With("payment", "card"))
-		b.awaitPanel("#books", "1 page")
-		second := b.Start(shopper.Form{Action: b.base + "/orders/" + b.panel().Words("#books tbody th") + "/pay"})
-		b.awaitPanel("#books", "2 pages")
-		b.press("#hold-replies")
-		b.card(first(), "pay")
-		b.card(second(), "pay")
-		b.awaitPanel("#books", "charged twice")
 	})
 	t.Run("a refund by hand whose notice is dropped", func(t *testing.T) {
 		b := startCardShop(t, shop.Browser(), "check-status")

@@ -59,7 +59,7 @@ func (p pages) readSetup(v handlers.Visit) (setup privateshop.Setup, err error) 
 	if setup.Scheme == nil {
 		return setup, errMalformed
 	}
-	if setup.Cashier, err = readCashier(v); err != nil || setup.Cashier != nil { // the recipes are those of the first grid
+	if setup.Cashier, err = readCashier(v); err != nil {
 		return setup, err
 	}
 	if demo := v.Form.Get("demo"); demo != "" {
@@ -69,19 +69,18 @@ func (p pages) readSetup(v handlers.Visit) (setup privateshop.Setup, err error) 
 		}
 	} else if name := v.Form.Get("recipe"); name != "" {
 		var known bool
-		if setup.Recipe, known = privateshop.RecipeNamed(setup.Scheme, name); !known {
+		if setup.Recipe, known = privateshop.RecipeNamed(setup.Recipes(), name); !known {
 			return setup, errMalformed
 		}
-		setup.Expected = p.expect(v, setup.Scheme, name)
+		setup.Expected = p.expect(v, setup.Column(), name)
 	}
 	return setup, nil
 }
 
 // expect runs a recipe's cell of the grid. If that fails, the recipe is still worth following.
-func (p pages) expect(v handlers.Visit, scheme *checkout.Scheme, name string) *lab.Run {
-	scenario, _ := lab.ScenarioNamed(name) // every recipe has one
+func (p pages) expect(v handlers.Visit, column, row string) *lab.Run {
 	// A second click cancels this request, and may then get the shop that it opens.
-	run, err := p.runner.Run(context.WithoutCancel(v.Ctx), scheme, scenario)
+	run, err := p.runner.Named(context.WithoutCancel(v.Ctx), column, row)
 	if err != nil || run.Verdict == lab.Failed {
 		return nil
 	}

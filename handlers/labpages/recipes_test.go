@@ -29,7 +29,11 @@ type tester struct {
 }
 
 func startRecipe(t *testing.T, b shoptest.Browser, scheme, recipe string) *tester {
-	page := b.Submit(b.Get("/lab/hand").Press("[name=scheme][value="+scheme+"]").With("recipe", recipe))
+	return startShop(t, b, "[name=scheme][value="+scheme+"]", recipe)
+}
+
+func startShop(t *testing.T, b shoptest.Browser, button, recipe string) *tester {
+	page := b.Submit(b.Get("/lab/hand").Press(button).With("recipe", recipe))
 	require.Equal(t, http.StatusOK, page.Status, page.Words("main"))
 	return &tester{
 		Browser: b, t: t, path: page.Path, base: page.Find("[data-base]").AttrOr("data-base", ""),

@@ -48,16 +48,18 @@ type Books struct {
 	Shop     Tally  `json:"shop"`
 }
 
+// Stands reports whether the order is placed or shipped.
+func (b Books) Stands() bool { return b.Status == "placed" || b.Status == "shipped" }
+
 // Verdict judges the books as final. Harm to someone's money comes before a wrong record.
 func (b Books) Verdict() Verdict {
 	kept := b.Provider.Charged - b.Provider.Refunded
-	stands := b.Status == "placed" || b.Status == "shipped"
 	switch {
 	case kept > b.Price:
 		return ChargedTwice
-	case !stands && kept > 0:
+	case !b.Stands() && kept > 0:
 		return NotRefunded
-	case b.Shop.Refunds > 1 && b.Shop.Refunded > b.Provider.Refunded, stands && b.Provider.Refunded > b.Price && kept < b.Price:
+	case b.Shop.Refunds > 1 && b.Shop.Refunded > b.Provider.Refunded, b.Stands() && b.Provider.Refunded > b.Price && kept < b.Price:
 		return RefundedTwice
 	case b.Status == "shipped" && kept < b.Price:
 		return ShippedUnpaid

@@ -13,6 +13,8 @@ import (
 func expectation(l *views.Locale, s PrivateShopPage) string {
 	if s.Shop.Expected == nil {
 		return l.T("private-shop.no-expectation")
+	} else if s.Shop.Cashier != nil {
+		return l.T("private-shop.expected", l.T("verdict."+string(s.Shop.Expected.Verdict)))
 	}
 	return l.T("private-shop.expected", l.T("lab.orders", s.Shop.Expected.Orders))
 }

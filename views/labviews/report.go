@@ -16,7 +16,7 @@ import (
 // Report is a plain text file for a bug report. It leaves out the shop's URL, which is all that anyone
 // needs to use the shop. Typed text is quoted, so it cannot pass for a line of the report.
 func Report(l *views.Locale, s PrivateShopPage, now time.Time) (fileName, text string) {
-	scheme, recipe := s.Shop.Scheme.Name, s.Shop.Recipe
+	scheme, recipe := s.Shop.Column(), s.Shop.Recipe
 	lines := []string{l.T("report.title"), "", l.T("report.version", build()), l.T("report.time", now.UTC().Format(time.RFC3339)), l.T("report.scheme", scheme)}
 	if recipe.Name != "" {
 		lines = append(lines, l.T("report.recipe", recipe.Name, l.T("scenario."+recipe.Name+"-title")), expectation(l, s))

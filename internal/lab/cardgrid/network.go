@@ -50,7 +50,7 @@ func (p *player) call(r *http.Request, api http.RoundTripper) (*http.Response, e
 	ctx, acts := r.Context(), r.Method == http.MethodPost
 	text := r.Method + " " + throwaway.Abbreviate(r.URL.Path)
 	if key := r.Header.Get("Idempotency-Key"); key != "" {
-		text += " Idempotency-Key: " + key[max(0, len(key)-4):]
+		text += " " + keyText(key)
 	}
 	p.record(ctx, lab.Event{From: lab.Shop, To: lab.Provider, Text: text, Reply: describe(reply)})
 	if h := p.hold; h != nil && h.armed && (acts || !h.onlyPost) {

@@ -39,7 +39,8 @@ type player struct {
 
 	mu     sync.Mutex // for a run that fails while a request is held
 	events []lab.Event
-	books  lab.Books // as at the last event
+	books  lab.Books       // as at the last event
+	stored map[string]bool // the keys and sessions whose storing is on the timeline
 	err    error
 }
 
@@ -57,7 +58,7 @@ func Play(ctx context.Context, factory *throwaway.Factory, cashier *cashiers.Cas
 	if !ok {
 		return nil, fmt.Errorf("the payment grid has no row %s", which.Name)
 	}
-	began, p := time.Now(), &player{pages: map[string]string{}}
+	began, p := time.Now(), &player{pages: map[string]string{}, stored: map[string]bool{}}
 	p.clock.now.Store(began.UnixNano())
 	var err error
 	p.shop, err = factory.Open(ctx, throwaway.Options{
@@ -88,56 +89,10 @@ func Play(ctx context.Context, factory *throwaway.Factory, cashier *cashiers.Cas
 }
 
 func standing(b lab.Books) int {
-	if b.Status == "placed" || b.Status == "shipped" {
+	if b.Stands() {
 		return 1
 	}
 	return 0
-}
-
-type labelKey struct{}
-
-func labelled(ctx context.Context, label string) context.Context {
-	return context.WithValue(ctx, labelKey{}, label)
-}
-
-// record adds an event, with both sets of books as they are now.
-func (p *player) record(ctx context.Context, e lab.Event) {
-	p.recordWrites(ctx)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.books = p.read(ctx)
-	p.add(ctx, e)
-}
-
-// recordWrites adds an event if the shop's books have changed since the last one.
-func (p *player) recordWrites(ctx context.Context) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	now := p.read(ctx)
-	now.Pages, now.Provider = p.books.Pages, p.books.Provider // the provider's change is the next event
-	if now != p.books {
-		p.books = now
-		p.add(ctx, lab.Event{From: lab.Shop, To: lab.Database, Note: "books"})
-	}
-}
-
-func (p *player) add(ctx context.Context, e lab.Event) {
-	e.Request, _ = ctx.Value(labelKey{}).(string)
-	e.Books, e.Orders = p.books, standing(p.books)
-	p.events = append(p.events, e)
-}
-
-func (p *player) read(ctx context.Context) lab.Books {
-	all, err := p.shop.Books(context.WithoutCancel(ctx))
-	p.err = cmp.Or(p.err, err)
-	if len(all) == 0 {
-		return p.books
-	}
-	return all[0]
-}
-
-func (p *player) note(ctx context.Context, lane lab.Lane, note string, fault bool) {
-	p.record(ctx, lab.Event{From: lane, To: lane, Note: note, Fault: fault})
 }
 
 // stillClock moves only when a step moves it.

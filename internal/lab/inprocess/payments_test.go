@@ -64,3 +64,29 @@ func TestEveryPaymentCell(t *testing.T) {
 		}
 	})
 }
+
+func TestAPaymentTimelineShowsWhatIsStoredBeforeTheCall(t *testing.T) {
+	l, _ := newLab(t, "", nil)
+	for column, want := range map[string]string{
+		"trust-notices": "call call",
+		"check-status":  "call call stores-page stores-page",
+		"cashier":       "stores-attempt call call stores-page",
+	} {
+		run, err := l.Runner.Named(t.Context(), column, "two-attempts")
+		require.NoError(t, err)
+		var steps []string
+		key := ""
+		for _, event := range run.Events {
+			if strings.HasPrefix(event.Note, "stores-") {
+				steps = append(steps, event.Note)
+			} else if strings.HasPrefix(event.Text, "POST /v1/checkout/sessions ") {
+				steps = append(steps, "call")
+				assert.Contains(t, event.Text, key, "the call carries the key that was stored")
+			}
+			if event.Note == "stores-attempt" {
+				key = event.Text
+			}
+		}
+		assert.Equal(t, want, strings.Join(steps, " "), column)
+	}
+}

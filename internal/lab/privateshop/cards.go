@@ -32,19 +32,13 @@ const (
 	SendNewest   Lever = "send-newest"
 	RepeatNotice Lever = "repeat-notice" // delivers the last notice again, five times at once
 	ForgetKeys   Lever = "forget-keys"
+	PayByHand    Lever = "pay-by-hand"    // pays the oldest open page, as a shopper who does not come back
 	RefundByHand Lever = "refund-by-hand" // refunds the last charge on the provider's own site
 )
 
 // CardLevers lists them.
 func CardLevers() []Lever {
-	return []Lever{SendOldest, SendNewest, RepeatNotice, ForgetKeys, RefundByHand}
-}
-
-// mail is the provider's notices on their way to the shop. The shop's lock guards it.
-type mail struct {
-	due     []testprovider.Notice // for sendNotices
-	waiting []testprovider.Notice // held, or not acknowledged
-	last    *testprovider.Notice
+	return []Lever{SendOldest, SendNewest, RepeatNotice, ForgetKeys, PayByHand, RefundByHand}
 }
 
 func (s *Shop) cards() *throwaway.Cards {
@@ -69,10 +63,25 @@ func (s *Shop) call(r *http.Request, api http.RoundTripper) (*http.Response, err
 		return nil, err
 	}
 	lost := r.Method == http.MethodPost && s.takeOnce(LoseReply)
-	if !s.await(r.Context(), func() bool { return !s.switches[HoldReplies] }, time.After(longestHold)) || lost {
+	if s.isOn(HoldReplies) && !s.holdReply(r.Context()) || lost {
 		return nil, throwaway.ErrNoReply
 	}
 	return reply, nil
+}
+
+// holdReply returns true when the tester lets the reply through, and false if the caller has given up by then.
+func (s *Shop) holdReply(ctx context.Context) bool {
+	count := func(n int) {
+		s.change(func() {
+			s.heldReplies += n
+			if ctx.Value(noticeKey{}) != nil {
+				s.mail.moving -= n
+			}
+		})
+	}
+	count(1)
+	defer count(-1)
+	return s.await(ctx, func() bool { return !s.switches[HoldReplies] }, time.After(longestHold))
 }
 
 // await returns true once ready does, which runs under the lock. It gives up when ctx or the shop ends, or at the limit.
@@ -95,46 +104,6 @@ func (s *Shop) await(ctx context.Context, ready func() bool, limit <-chan time.T
 	}
 }
 
-func (s *Shop) notify(notice testprovider.Notice) {
-	s.change(func() {
-		switch {
-		case s.switches[DropNotices]:
-		case s.switches[HoldNotices]:
-			s.mail.waiting = appendToLog(s.mail.waiting, notice)
-		default:
-			s.mail.due = append(s.mail.due, notice)
-		}
-	})
-}
-
-// sendNotices delivers what is due until the shop closes. Each notice is a request of its own.
-func (s *Shop) sendNotices() {
-	var due []testprovider.Notice
-	take := func() bool {
-		due, s.mail.due = s.mail.due, nil
-		return due != nil
-	}
-	for s.await(s.alive, take, nil) {
-		for _, notice := range due {
-			s.users.Go(func() { s.deliver(notice) })
-		}
-	}
-}
-
-func (s *Shop) deliver(notice testprovider.Notice) {
-	send := s.shop.Deliver
-	if s.takeOnce(CrashNotice) {
-		send = s.shop.DeliverToCrash
-	}
-	status, err := send(context.WithoutCancel(s.alive), notice)
-	s.change(func() {
-		s.mail.last = &notice
-		if err != nil || status != http.StatusOK {
-			s.mail.waiting = appendToLog(s.mail.waiting, notice)
-		}
-	})
-}
-
 // pullCardLever does nothing in a shop that takes no cards, or if the lever has nothing to act on.
 func (s *Shop) pullCardLever(lever Lever) error {
 	switch {
@@ -142,6 +111,8 @@ func (s *Shop) pullCardLever(lever Lever) error {
 		return nil
 	case lever == ForgetKeys:
 		return s.shop.Provider.ForgetKeys()
+	case lever == PayByHand:
+		return s.payByHand()
 	case lever == RefundByHand:
 		return s.refundByHand()
 	}
@@ -156,6 +127,17 @@ func (s *Shop) pullCardLever(lever Lever) error {
 		}
 	})
 	return nil
+}
+
+func (s *Shop) payByHand() error {
+	books, err := s.shop.Provider.Books()
+	for _, session := range books.Sessions {
+		if session.Status == "open" {
+			_, refusal := s.shop.Provider.Pay(session.ID)
+			return cmp.Or(err, refusal)
+		}
+	}
+	return err
 }
 
 func (s *Shop) refundByHand() error {

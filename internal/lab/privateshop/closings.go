@@ -28,8 +28,8 @@ const (
 
 // Closing is what is remembered of a shop that is gone.
 type Closing struct {
-	Cause          Cause
-	Scheme, Recipe string // empty if they are not known
+	Cause                   Cause
+	Scheme, Cashier, Recipe string // empty if they are not known
 
 	id string
 }
@@ -68,7 +68,7 @@ func (r *Registry) close(id string, cause Cause) {
 	s, open := r.shops[id]
 	if open {
 		delete(r.shops, id)
-		r.closings = append(r.closings[max(0, len(r.closings)+1-closingsKept):], Closing{cause, s.Scheme.Name, s.Recipe.Name, id})
+		r.closings = append(r.closings[max(0, len(r.closings)+1-closingsKept):], Closing{cause, s.Scheme.Name, s.CashierName(), s.Recipe.Name, id})
 	}
 	r.mu.Unlock()
 	if open {

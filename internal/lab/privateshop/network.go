@@ -32,7 +32,11 @@ func (s *Shop) Serve(w http.ResponseWriter, r *http.Request) (lostForm url.Value
 	if r.Method == http.MethodPost && r.URL.Path == "/checkout" {
 		r, form = s.logArrival(r)
 	}
+	done := s.noticesFollow(r)
 	reply, lost := s.carry(r)
+	if lost == "" {
+		done(reply.Header())
+	}
 	if arrival := arrivalOf(r.Context()); arrival != nil {
 		s.change(func() {
 			arrival.Stage = Ended

@@ -25,8 +25,10 @@ type Panel struct {
 	CanSend   bool      // there is something to Resend
 	Jumped    time.Duration
 
-	Books   []lab.Books // of each card order, newest first
-	Notices []string    // the types of those that wait, oldest first
+	Books       []lab.Books // of each card order, newest first
+	Notices     []string    // the types of those that wait, oldest first
+	Moving      int         // the notices that are on their way or being handled, unless a held reply keeps them
+	HeldReplies int
 }
 
 // Arrival is one submission in the log.
@@ -80,6 +82,7 @@ func (s *Shop) Panel(ctx context.Context) (panel Panel, err error) {
 	for _, notice := range s.mail.waiting {
 		panel.Notices = append(panel.Notices, string(notice.Type))
 	}
+	panel.Moving, panel.HeldReplies = len(s.mail.following)+len(s.mail.due)+s.mail.moving, s.heldReplies
 	s.mu.Unlock()
 	if s.Cashier != nil {
 		if panel.Books, err = s.shop.Books(ctx); err != nil {

@@ -7,8 +7,8 @@ import (
 	"oneorder/internal/shopper"
 )
 
-// Recipe is a scenario of the lab, as a person plays it. Followed as written, it leaves as many
-// orders as the scenario's cell in the grid.
+// Recipe is a scenario of the lab, as a person plays it. Followed as written, it ends as the
+// scenario's cell in the grid does.
 type Recipe struct {
 	Name     string   // of the scenario
 	Switches []Switch // that are on at the start
@@ -67,8 +67,10 @@ func (s Step) Action() (action Action, ok bool) {
 	case ReleaseHeld:
 		return Action{Lever: Release}, true
 	}
-	return Action{}, false
+	return s.cardAction()
 }
+
+func on(switches ...Switch) []Switch { return switches }
 
 // Recipes returns one for each scenario. The steps depend only on the layers that a scheme declares.
 func Recipes(scheme *checkout.Scheme) []Recipe {
@@ -82,7 +84,6 @@ func Recipes(scheme *checkout.Scheme) []Recipe {
 		otherDevice = append(otherDevice, WorkDesk)
 	}
 
-	on := func(switches ...Switch) []Switch { return switches }
 	return []Recipe{
 		{Name: "double-click", Switches: on(HoldAll), Steps: []Step{ClickTwice, ReleaseHeld}},
 		{Name: "reload", Steps: reload},
@@ -109,8 +110,7 @@ func Recipes(scheme *checkout.Scheme) []Recipe {
 }
 
 // RecipeNamed reports false for an unknown name.
-func RecipeNamed(scheme *checkout.Scheme, name string) (Recipe, bool) {
-	recipes := Recipes(scheme)
+func RecipeNamed(recipes []Recipe, name string) (Recipe, bool) {
 	if i := slices.IndexFunc(recipes, func(r Recipe) bool { return r.Name == name }); i >= 0 {
 		return recipes[i], true
 	}

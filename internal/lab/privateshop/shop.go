@@ -4,6 +4,7 @@
 package privateshop
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"sync"
@@ -32,6 +33,17 @@ type Setup struct {
 	View     string // names the page whose button was pressed, so that a double click opens one shop
 }
 
+// Recipes lists those that such a shop can follow.
+func (s Setup) Recipes() []Recipe {
+	if s.Cashier != nil {
+		return CardRecipes()
+	}
+	return Recipes(s.Scheme)
+}
+
+// Column names the shop's column in its grid.
+func (s Setup) Column() string { return cmp.Or(s.CashierName(), s.Scheme.Name) }
+
 // Shop is one private shop. It is safe for concurrent use.
 type Shop struct {
 	ID string
@@ -47,17 +59,18 @@ type Shop struct {
 	end         context.CancelFunc
 	keyReads    singleflight.Group
 
-	mu       sync.Mutex
-	version  int
-	changed  chan struct{} // closed and replaced at each change
-	mail     mail
-	switches map[Switch]bool
-	presses  []*Press
-	arrivals []*Arrival
-	count    int                  // of all arrivals, also those that have left the log
-	lastPost func() *http.Request // makes a copy of the last submission
-	holds    map[*Arrival]hold
-	jumped   time.Duration
+	mu          sync.Mutex
+	version     int
+	changed     chan struct{} // closed and replaced at each change
+	mail        mail
+	heldReplies int // of the provider
+	switches    map[Switch]bool
+	presses     []*Press
+	arrivals    []*Arrival
+	count       int                  // of all arrivals, also those that have left the log
+	lastPost    func() *http.Request // makes a copy of the last submission
+	holds       map[*Arrival]hold
+	jumped      time.Duration
 }
 
 // Base is the path under which the shop is served.
