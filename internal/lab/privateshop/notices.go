@@ -69,7 +69,7 @@ func (s *Shop) deliver(notice testprovider.Notice) {
 }
 
 // longestReturn is how long a notice waits for a shopper who has paid, and may never come back.
-const longestReturn = 2 * time.Second
+const longestReturn = 10 * time.Second
 
 // noticesFollow keeps the notice of a payment behind the shopper's return, as in the grid. Otherwise the
 // two would race, and the same clicks could end in different books. Call done with the request's reply.

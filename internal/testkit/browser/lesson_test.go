@@ -55,7 +55,7 @@ func TestTheGridOutlastsARestartAndKeepsItsNamesInView(t *testing.T) {
 	b.until("document.getElementById('unanswered').hidden")
 	assert.Equal(t, "18", b.text("th[data-scheme=unique-replay] b"))
 	assert.Equal(t, "3", b.text("tfoot [data-scheme=unique-replay] [data-verdict=duplicate]"))
-	assert.Contains(t, b.text(".conclusion"), "18 of 21 ok")
+	assert.Contains(t, b.text(".conclusion ul"), "18 of 21 ok")
 	assert.True(t, b.inView(".conclusion h2, [href='/lab/runs/layered/burst']"), "the conclusion and the first group of rows, without scrolling")
 
 	const lastCell = "[href='/lab/runs/layered/hash-collision']"
