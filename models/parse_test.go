@@ -3,6 +3,7 @@ package models
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 )
@@ -37,5 +38,21 @@ func FuzzLines(f *testing.F) {
 		assert.Equal(t, lines, again)
 		assert.Equal(t, lines.Units(), lines.Merged().Units())
 		assert.NotRegexp(t, `[ ";,\\]`, lines.String(), "it must fit a cookie and a receipt")
+	})
+}
+
+func FuzzTypingComesBackAsItWasStored(f *testing.F) {
+	for _, seed := range []string{"", "放门口🙏", "a\x00\"\\\n", "\xff", "null", `{"Name":"A","KeptUntil":1}`, `{"Name":1}`} {
+		f.Add(seed, int64(len(seed)))
+	}
+	f.Fuzz(func(t *testing.T, text string, until int64) {
+		typed := func(text string) Typing {
+			return Typing{Delivery: Delivery{Name: text, Note: text}, City: text, Payment: text, KeptUntil: Time(until)}
+		}
+		stored, read := typed(text).stored(), Typing{Region: "of the row before"}
+		assert.True(t, utf8.ValidString(stored) && !strings.Contains(stored, "\x00"), "PostgreSQL must take it as text")
+		assert.NoError(t, read.Scan(stored))
+		assert.Equal(t, typed(string([]rune(text))), read, "only bytes that are not UTF-8 change")
+		_ = read.Scan(text) // a damaged row may be refused, but must not panic
 	})
 }

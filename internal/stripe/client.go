@@ -107,6 +107,24 @@ func (c *Client) Session(ctx context.Context, id string) (payments.Session, erro
 	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Retrieve(ctx, id, nil) }))
 }
 
+// Disputed reports whether the cardholder has disputed a paid session's charge with their bank.
+func (c *Client) Disputed(ctx context.Context, sessionID string) (bool, error) {
+	params := &stripego.CheckoutSessionRetrieveParams{}
+	params.AddExpand(ExpandCharge)
+	s, err := call(ctx, c, func() (*stripego.CheckoutSession, error) {
+		return c.api.V1CheckoutSessions.Retrieve(ctx, sessionID, params)
+	})
+	if err != nil {
+		return false, err
+	} else if s.PaymentIntent == nil || s.PaymentIntent.LatestCharge == nil {
+		return false, errUnreadable
+	}
+	return s.PaymentIntent.LatestCharge.Disputed, nil
+}
+
+// ExpandCharge asks for a session with its charge inside.
+const ExpandCharge = "payment_intent.latest_charge"
+
 // ExpireSession closes a session's page for good. The provider refuses this unless the session is open.
 func (c *Client) ExpireSession(ctx context.Context, id string) (payments.Session, error) {
 	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Expire(ctx, id, nil) }))
@@ -120,7 +138,7 @@ func sessionOf(s *stripego.CheckoutSession, err error) (payments.Session, error)
 	switch paid := s.PaymentStatus == stripego.CheckoutSessionPaymentStatusPaid; {
 	case s.ID == "":
 		return session, errUnreadable
-	case paid && s.PaymentIntent != nil:
+	case paid && s.PaymentIntent != nil && s.PaymentIntent.ID != "":
 		session.State, session.Charge = payments.Paid, payments.Charge{ID: s.PaymentIntent.ID, Cents: s.AmountTotal, Currency: string(s.Currency)}
 	case paid, s.Status == stripego.CheckoutSessionStatusComplete:
 		session.State = payments.Processing
@@ -153,6 +171,8 @@ func (c *Client) Refunds(ctx context.Context, chargeID string) ([]payments.Outco
 		for refund, err := range c.api.V1Refunds.List(ctx, &stripego.RefundListParams{PaymentIntent: &chargeID}).All(ctx) {
 			if err != nil {
 				return nil, err
+			} else if refund.ID == "" {
+				return nil, errUnreadable
 			}
 			outcomes = append(outcomes, outcomeOf(refund))
 		}
@@ -184,6 +204,12 @@ func call[T any](ctx context.Context, c *Client, send func() (T, error)) (result
 	case <-ctx.Done():
 		return result, errCrowded
 	}
+	defer func() {
+		// stripe-go panics on some replies, such as a list with null in it. In the cashier's loop that would end the shop.
+		if recover() != nil {
+			err = errUnreadable
+		}
+	}()
 	result, err = send()
 	return result, classify(err)
 }
