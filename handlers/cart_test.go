@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"testing"
 	"time"
 
@@ -43,6 +44,21 @@ func TestEveryButtonOfTheCartSendsEveryQuantity(t *testing.T) {
 	assert.Equal(t, "/cart", b.Submit(checkOut.With("go", "//example.com")).Path)
 	assert.Equal(t, []string{"mug 4", "lamp 5"}, inCart(b), "an old page undoes nothing that it did not change")
 	assert.Equal(t, http.StatusNotFound, b.Post("/cart", "sku", "nothing", "quantity", "1").Status)
+}
+
+func TestEveryLinkOnTheCartsPageKeepsATypedQuantity(t *testing.T) {
+	b := shoptest.Start(t).Browser()
+	b.Fill("mug")
+	assert.Zero(t, b.Get("/cart").Find("a:not(.skip)").Length(), "a plain link would send nothing")
+	for i, way := range []struct{ button, path string }{
+		{".brand", "/"}, {"[value='/orders']", "/orders"}, {"[value='/signin']", "/signin"}, {".cart .name", "/products/mug"}, {"[name=lang]", "/cart"},
+	} {
+		typed := strconv.Itoa(i + 2)
+		assert.Equal(t, way.path, b.Submit(b.Get("/cart").Press(way.button).With("quantity", typed)).Path)
+		assert.Equal(t, []string{"mug " + typed}, inCart(b))
+	}
+	refusal := b.Submit(b.Get("/cart").Form("#cart").With("quantity", "two"))
+	assert.Equal(t, "购物车", b.Get(refusal.Path).Words("h1"), "the address that a refusal leaves can be opened again")
 }
 
 func TestOnePressOfAddAddsOnceAndOverlappingPressesAllCount(t *testing.T) {

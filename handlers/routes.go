@@ -18,6 +18,7 @@ func (s *server) routes(e *echo.Echo) {
 	get("/products/:sku", s.page(showProduct))
 	get("/cart", s.page(showCart))
 	post("/cart", s.page(addToCart))
+	get("/cart/line", s.page(showCart)) // a refusal leaves this in the address bar
 	post("/cart/line", s.page(updateCart))
 	get("/checkout", s.page(showCheckout))
 	post("/checkout", s.postCheckout)
@@ -27,6 +28,7 @@ func (s *server) routes(e *echo.Echo) {
 	get("/orders/:number", s.showOrder)
 	get("/orders/:number/cancel", s.page(confirmCancelling))
 	post("/orders/:number/cancel", s.page(cancelOrder))
+	get("/orders/:number/pay", s.showOrder) // a failure leaves this in the address bar
 	post("/orders/:number/pay", s.page(payOrder))
 	get("/orders/:number/payment", s.page(showPayment))
 	get("/orders/:number/return/:attempt", s.page(returnFromProvider))

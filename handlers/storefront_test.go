@@ -54,7 +54,7 @@ func TestTheLanguageGoesByTheBrowserAndThenByTheSwitch(t *testing.T) {
 	b := shop.Browser().Tab("Accept-Language", "en-GB")
 	require.NoError(t, b.Add(t.Context(), "mug", 1))
 	assert.Equal(t, "GB", b.Get("/checkout").Form("#checkout").Values.Get("country"))
-	b.Get(b.Get("/cart").Find("nav a[lang]").AttrOr("href", ""))
+	b.Get(b.Get("/orders").Find("nav a[lang]").AttrOr("href", ""))
 	page := b.Get("/checkout")
 	assert.Equal(t, "确认订单", page.Words("h1"))
 	assert.Equal(t, "CN", page.Form("#checkout").Values.Get("country"))

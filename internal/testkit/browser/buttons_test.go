@@ -33,7 +33,7 @@ func cartButtons() []button {
 			selector: "form:has([value=mug]) button", query: cartLines, want: "lamp:1 mug:1"},
 		{name: "add from the product's page", prepare: func(s scene) { s.add("lamp"); s.open("/products/mug") },
 			selector: addButton, query: cartLines, want: "lamp:1 mug:1"},
-		{name: "update", prepare: typed, selector: "#cart li:nth-child(2) button:not([name=remove])", query: cartLines, want: "lamp:1 mug:3 tote:1"},
+		{name: "update", prepare: typed, selector: "#cart li:nth-child(2) button:not([name])", query: cartLines, want: "lamp:1 mug:3 tote:1"},
 		{name: "remove", prepare: threeLines, selector: "[name=remove][value=mug]", query: cartLines, want: "lamp:1 tote:1"},
 		{name: "check out", prepare: typed, selector: checkOut, query: cartLines, want: "lamp:1 mug:3 tote:1"},
 	}
