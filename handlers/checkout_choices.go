@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"cmp"
-	"errors"
 	"net/http"
 	"slices"
 
@@ -16,8 +14,11 @@ import (
 
 // keepFirstOrder is the answer "no" to the question about a look-alike.
 func (v *visit) keepFirstOrder(form *checkoutForm) error {
-	first, err := v.successorOf(form.Press.LookAlike)
+	first, err := v.Store.OrderOf(v.ctx, v.customer(), form.Press.LookAlike)
 	if err != nil {
+		return err
+	}
+	if first, _, err = v.successorsOf(first); err != nil {
 		return err
 	}
 	cancelled, declined := first.Status == models.StatusCancelled, false
@@ -44,21 +45,6 @@ func (v *visit) keepFirstOrder(form *checkoutForm) error {
 		v.Desk.Count(desk.Purchase{ID: desk.PurchaseID(first.ID), Facts: desk.KeptFirst, Cents: first.Lines.TotalCents()})
 	}
 	return v.showNews(views.News{Kind: views.KeptFirst, Order: first.ID})
-}
-
-// successorOf returns the customer's order that stands in place of one that was replaced or was a
-// duplicate. If there is none, it returns the order itself.
-func (v *visit) successorOf(id models.OrderID) (models.Order, error) {
-	order, err := v.Store.OrderOf(v.ctx, v.customer(), id)
-	next := cmp.Or(order.ReplacedBy, order.DuplicateOf)
-	if err != nil || next == 0 {
-		return order, err
-	}
-	successor, err := v.successorOf(next)
-	if errors.Is(err, models.ErrNotFound) { // the order that was kept is another customer's
-		return order, nil
-	}
-	return successor, err
 }
 
 // adjustCheckout cuts the form and the cart down to what is in stock.

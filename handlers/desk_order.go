@@ -27,9 +27,11 @@ func (v *visit) drawDeskOrder(f failure) (err error) {
 	if file.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
-	if file.KeptGone, err = v.keptIsGone(file.Order); err != nil {
+	_, last, err := v.successorsOf(file.Order)
+	if err != nil {
 		return err
 	}
+	file.KeptGone = file.DuplicateOf != 0 && !last.Standing()
 	if file.Money, err = v.paymentOf(file.Order); err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func (v *visit) customer() models.Customer {
 }
 
 // renewCookie keeps a guest known for as long as they shop. Setting any cookie also makes Chromium
-// forget the pages that it kept in memory, so Back shows none with a press that is spent.
+// forget the pages that it kept in memory, so Back shows none that is out of date.
 func (v *visit) renewCookie() {
 	if v.customer().Account {
 		v.setCookie(signInCookie, v.cookie(signInCookie))

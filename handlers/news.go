@@ -12,16 +12,17 @@ func (v *visit) showNews(news views.News) error {
 	return v.redirect(views.OrderPath(news.Order))
 }
 
-// takeNews returns what showNews left, once.
-func (v *visit) takeNews() views.News {
+// newsOf returns what showNews left about an order. It stays until forgetNews, so that a reload
+// still confirms the order while the database is away.
+func (v *visit) newsOf(order models.OrderID) views.News {
 	fields, ok := v.signer.Open("news", v.cookie(newsCookie), 3)
-	if !ok {
+	if !ok || fields[1] != order.Number() {
 		return views.News{}
 	}
-	v.setCookie(newsCookie, "")
-	order, _ := models.ParseNumber(fields[1])
 	return views.News{Kind: views.NewsKind(fields[0]), Order: order, PayFailure: fields[2]}
 }
+
+func (v *visit) forgetNews() { v.setCookie(newsCookie, "") }
 
 // unseenOrder returns, once, a recent order from the cart that this browser has not been shown. After
 // a lost reply it explains why the cart is empty. The textbook schemes have no such help.

@@ -43,10 +43,7 @@ func showOrders(v *visit) error {
 // showOrder is not behind page, because a failure just after an order's commit must not look like that order's failure.
 func (s *server) showOrder(c echo.Context) error {
 	v := s.newVisit(c)
-	news := v.takeNews()
-	if news.Order != orderID(c) {
-		news = views.News{}
-	}
+	news := v.newsOf(orderID(c))
 	err := v.identifyWithCart()
 	if err == nil {
 		err = v.drawOrder(http.StatusOK, views.OrderDetails{News: news})
@@ -75,28 +72,41 @@ func (v *visit) drawOrder(status int, page views.OrderDetails) (err error) {
 		}
 		page.Expired = slices.ContainsFunc(history, func(e models.OrderEvent) bool { return e.Action == models.ActionExpired })
 	}
-	if page.KeptGone, err = v.keptIsGone(page.Order); err != nil {
-		return err
-	}
-	if page.DuplicateOf != 0 && !page.KeptGone {
-		if kept, err := v.successorOf(page.ID); err != nil {
+	if page.DuplicateOf != 0 {
+		own, last, err := v.successorsOf(page.Order)
+		if err != nil {
 			return err
-		} else if kept.Standing() {
-			page.Kept = kept.ID
 		}
+		if page.KeptGone = !last.Standing(); own.Standing() {
+			page.Kept = own.ID
+		}
+	}
+	if page.News.Kind != "" {
+		v.forgetNews()
 	}
 	v.view.Here = views.OrderPath(page.ID)
 	v.see(page.ID)
 	return v.render(status, views.Order(v.view, page))
 }
 
-// keptIsGone reports whether the order is a duplicate in whose place no order stands any more, whoever's that was.
-func (v *visit) keptIsGone(order models.Order) (gone bool, err error) {
-	for next := order.DuplicateOf; next != 0 && err == nil; next = cmp.Or(order.ReplacedBy, order.DuplicateOf) {
-		order, err = v.Store.Order(v.ctx, next)
-		gone = !order.Standing()
+// successorsOf follows an order to the one that replaced it or was kept in its place, and on from there.
+// It returns the end of that chain, and the last order before the chain passes to another customer.
+func (v *visit) successorsOf(order models.Order) (own, last models.Order, err error) {
+	own, last = order, order
+	for owns := true; last.ReplacedBy != 0 || last.DuplicateOf != 0; {
+		if last, err = v.Store.Order(v.ctx, cmp.Or(last.ReplacedBy, last.DuplicateOf)); err != nil {
+			return own, last, err
+		}
+		if !owns {
+			continue
+		}
+		if owns, err = v.Store.Owns(v.ctx, v.customer(), last.ShopperID); err != nil {
+			return own, last, err
+		} else if owns {
+			own = last
+		}
 	}
-	return gone, err
+	return own, last, nil
 }
 
 func confirmCancelling(v *visit) error {
@@ -133,5 +143,6 @@ func cancelOrder(v *visit) error {
 	} else if err != nil {
 		return err
 	}
+	v.renewCookie() // so that Back does not show the order as it stood
 	return v.redirect(views.OrderPath(order.ID))
 }

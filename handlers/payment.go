@@ -91,6 +91,7 @@ func returnFromProvider(v *visit) error {
 	if err != nil {
 		return err
 	}
+	v.renewCookie() // so that Back shows no page from before the payment
 	if _, err := v.Store.OrderOf(v.ctx, v.customer(), books.Order); errors.Is(err, models.ErrNotFound) {
 		return v.render(http.StatusOK, views.PaymentOnly(v.view, views.Payment{Books: books, Now: v.Store.Now()}))
 	} else if err != nil {

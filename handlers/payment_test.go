@@ -12,6 +12,7 @@ import (
 	"oneorder/internal/app"
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
+	"oneorder/models"
 )
 
 func cardShop(t *testing.T) shoptest.CardShop {
@@ -58,6 +59,7 @@ func TestWithTheProviderDownTheOrderStandsAndThePageSaysSo(t *testing.T) {
 	page = b.Submit(page.Form("#pay"))
 	assert.Equal(t, http.StatusServiceUnavailable, page.Status)
 	assert.Contains(t, page.Words(".notice"), "not answering")
+	assert.Equal(t, "unpaid", shoptest.StageOf(b.Get(page.Path)), "the address that the failure leaves can be opened again")
 	s.Provider.OnCall.Clear()
 	session := shoptest.SessionOf(b.Submit(page.Form("#pay")))
 
@@ -69,6 +71,28 @@ func TestWithTheProviderDownTheOrderStandsAndThePageSaysSo(t *testing.T) {
 	s.Provider.OnCall.Clear()
 	s.SettleAfter(15 * time.Second)
 	assert.Equal(t, "paid", shoptest.StageOf(b.Get(page.Path+"/payment")))
+}
+
+func TestWithTheDatabaseAwayAConfirmationSaysThatACardOrderIsStillToBePaid(t *testing.T) {
+	s := cardShop(t)
+	b := s.Browser()
+	form := b.Fill("mug").With("payment", "card")
+	s.OnSave.Set(func(save func() (models.Decision, error)) (models.Decision, error) {
+		defer s.Exec("ALTER TABLE payment_attempts RENAME TO away")
+		return save()
+	})
+	page := b.Submit(form)
+	s.OnSave.Clear()
+	assert.Contains(t, page.Words(".notice"), "pay within 30 minutes of ordering")
+	reload := page.Find(".retry").AttrOr("href", "")
+	assert.Equal(t, page.Words("main"), b.Get(reload).Words("main"), "a reload does not turn it into an error")
+	assert.Contains(t, b.Submit(form).Words("main"), "If you chose to pay by card and have not paid yet")
+
+	s.Exec("ALTER TABLE away RENAME TO payment_attempts")
+	page = b.Get(reload)
+	assert.Equal(t, "unpaid", shoptest.StageOf(page))
+	assert.Contains(t, page.Words(".notice"), "The payment page could not be opened")
+	assert.Empty(t, b.Get(reload).Words(".notice"), "the news ends with the first full page")
 }
 
 func TestTheQuestionAboutALookAlikeSaysWhetherThatIsPaid(t *testing.T) {
@@ -104,6 +128,20 @@ func TestReplacingAPaidOrderSaysSoFirstThenRefundsItAndStartsAnUnpaidOne(t *test
 		assert.Equal(t, []string{"refunded", "unpaid"}, s.Payments())
 		assert.Zero(t, s.Provider.Kept())
 	})
+}
+
+func TestADisputedOrderDoesNotShipAndItsRefundGoesToAPerson(t *testing.T) {
+	s := cardShop(t)
+	order, agent := s.PaidOrder("mug"), s.Staff("agent@example.com")
+	s.Check()
+	_, err := s.Provider.Dispute(order.Session)
+	require.NoError(t, err)
+	assert.Contains(t, agent.Post("/desk"+order.Path()+"/ship").Words(".notice"), "has disputed this order's charge")
+	assert.Equal(t, []string{"placed"}, s.Statuses())
+
+	order.Cancel()
+	s.Settle()
+	assert.Equal(t, "refund-failed", order.Stage())
 }
 
 func TestAnAmountThatACardCannotPayIsSaidBeforeTheOrder(t *testing.T) {

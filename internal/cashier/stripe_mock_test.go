@@ -56,7 +56,10 @@ func TestStripesSchemaAcceptsEveryRequestAndHasEveryFieldOfTheReplies(t *testing
 		faults.Deliver(w, reply)
 	})
 
-	s.PaidOrder("mug").Cancel()
+	paid := s.PaidOrder("mug")
+	_, err := s.Cashier.Provider.Disputed(t.Context(), paid.Session)
+	require.NoError(t, err)
+	paid.Cancel()
 	chinese := s.Browser().Tab("Accept-Language", "zh-CN")
 	chinese.OrderByCard(chinese.Fill("lamp")).Cancel()
 	s.Settle()

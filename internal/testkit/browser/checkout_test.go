@@ -176,3 +176,12 @@ func TestUnderNoneADoubleClickOrdersTwice(t *testing.T) {
 	b.tapTwiceBeforeAReply(shop, placeButton)
 	assert.Equal(t, 2, shop.Orders())
 }
+
+func TestBackAfterCancellingShowsTheOrderAsCancelled(t *testing.T) {
+	_, b := start(t)
+	b.order("mug")
+	b.press(cancelLink)
+	b.press(cancelButton)
+	b.back()
+	b.see(".title .badge.cancelled")
+}

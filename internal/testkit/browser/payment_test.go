@@ -61,6 +61,8 @@ func TestAShopperLeavesIsDeclinedAndThenPays(t *testing.T) {
 			b.press(providersPay)
 			b.seePayment("paid")
 			assert.Len(t, shop.Provider.Books().Sessions, 1)
+			b.back()
+			b.see("[data-status=complete]") // and not the page that said "declined"
 		})
 	}
 }
