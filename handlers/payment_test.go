@@ -130,20 +130,6 @@ func TestReplacingAPaidOrderSaysSoFirstThenRefundsItAndStartsAnUnpaidOne(t *test
 	})
 }
 
-func TestADisputedOrderDoesNotShipAndItsRefundGoesToAPerson(t *testing.T) {
-	s := cardShop(t)
-	order, agent := s.PaidOrder("mug"), s.Staff("agent@example.com")
-	s.Check()
-	_, err := s.Provider.Dispute(order.Session)
-	require.NoError(t, err)
-	assert.Contains(t, agent.Post("/desk"+order.Path()+"/ship").Words(".notice"), "has disputed this order's charge")
-	assert.Equal(t, []string{"placed"}, s.Statuses())
-
-	order.Cancel()
-	s.Settle()
-	assert.Equal(t, "refund-failed", order.Stage())
-}
-
 func TestAnAmountThatACardCannotPayIsSaidBeforeTheOrder(t *testing.T) {
 	s := cardShop(t)
 	for price, want := range map[int]string{49: "no less than $0.50", 50: "", 99_999_999: "", 100_000_000: "at most $999,999.99"} {

@@ -106,17 +106,3 @@ func (c *Cashier) sendRefund(ctx context.Context, books *payments.Books, charge 
 	}
 	return c.Payments.Take(books, payments.BookRefunds(charge, outcome))
 }
-
-// checkUndisputed books nothing: the shop keeps no record of disputes, and asks before each shipment.
-func (c *Cashier) checkUndisputed(ctx context.Context, charge payments.Attempt) error {
-	if !c.serves(charge) {
-		return ErrOtherProvider
-	}
-	disputed, err := c.Provider.Disputed(ctx, charge.SessionID)
-	if errors.Is(err, stripe.ErrMissing) {
-		return ErrOtherProvider
-	} else if disputed {
-		return ErrDisputed
-	}
-	return err
-}

@@ -31,9 +31,6 @@ type Cashier struct {
 // ErrOtherProvider refuses to act on a payment that was made with another provider, or in its other mode.
 var ErrOtherProvider = errors.New("the payment belongs to another provider or mode")
 
-// ErrDisputed refuses to ship an order whose charge the cardholder has disputed with their bank.
-var ErrDisputed = errors.New("the charge is disputed")
-
 const (
 	// requestTimeout is how long a person waits for the provider. It is well inside the checkout's own limit.
 	requestTimeout = 5 * time.Second
@@ -101,7 +98,7 @@ func (c *Cashier) tryToPay(ctx context.Context, id models.OrderID, page payments
 }
 
 // Ship ships an order. For a card order it first asks the provider whether the money is still there: it
-// may be disputed, or have been refunded by hand or after the backup from which this database was restored.
+// may have been refunded by hand, or after the backup from which this database was restored.
 func (c *Cashier) Ship(ctx context.Context, id models.OrderID, by models.Actor) error {
 	ctx, cancel := forRequest(ctx)
 	defer cancel()
@@ -115,7 +112,7 @@ func (c *Cashier) Ship(ctx context.Context, id models.OrderID, by models.Actor) 
 	charge, _ := books.Kept()
 	if books.Payment != models.Paid {
 		return models.ErrUnpaid
-	} else if err := c.checkUndisputed(ctx, charge); err != nil {
+	} else if books, err = c.askAbout(ctx, books, charge); err != nil {
 		return err
 	} else if _, err := c.readRefunds(ctx, books, charge); err != nil {
 		return err

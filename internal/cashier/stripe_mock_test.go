@@ -56,10 +56,7 @@ func TestStripesSchemaAcceptsEveryRequestAndHasEveryFieldOfTheReplies(t *testing
 		faults.Deliver(w, reply)
 	})
 
-	paid := s.PaidOrder("mug")
-	_, err := s.Cashier.Provider.Disputed(t.Context(), paid.Session)
-	require.NoError(t, err)
-	paid.Cancel()
+	s.PaidOrder("mug").Cancel()
 	chinese := s.Browser().Tab("Accept-Language", "zh-CN")
 	chinese.OrderByCard(chinese.Fill("lamp")).Cancel()
 	s.Settle()

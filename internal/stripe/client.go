@@ -107,24 +107,6 @@ func (c *Client) Session(ctx context.Context, id string) (payments.Session, erro
 	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Retrieve(ctx, id, nil) }))
 }
 
-// Disputed reports whether the cardholder has disputed a paid session's charge with their bank.
-func (c *Client) Disputed(ctx context.Context, sessionID string) (bool, error) {
-	params := &stripego.CheckoutSessionRetrieveParams{}
-	params.AddExpand(ExpandCharge)
-	s, err := call(ctx, c, func() (*stripego.CheckoutSession, error) {
-		return c.api.V1CheckoutSessions.Retrieve(ctx, sessionID, params)
-	})
-	if err != nil {
-		return false, err
-	} else if s.PaymentIntent == nil || s.PaymentIntent.LatestCharge == nil {
-		return false, errUnreadable
-	}
-	return s.PaymentIntent.LatestCharge.Disputed, nil
-}
-
-// ExpandCharge asks for a session with its charge inside.
-const ExpandCharge = "payment_intent.latest_charge"
-
 // ExpireSession closes a session's page for good. The provider refuses this unless the session is open.
 func (c *Client) ExpireSession(ctx context.Context, id string) (payments.Session, error) {
 	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Expire(ctx, id, nil) }))

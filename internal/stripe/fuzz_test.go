@@ -89,8 +89,6 @@ func FuzzAReplyIsUsableOrOneOfTheTwoFailures(f *testing.F) {
 			assert.Equal(t, session.State == payments.Paid, session.Charge.ID != "")
 			assert.Equal(t, session.State == payments.Open, stripe.Origin(session.URL) != "")
 		}
-		_, err := client.Disputed(ctx, "cs_1")
-		usable(err)
 		if refund, err := client.Refund(ctx, "key", "pi_1"); usable(err) {
 			assert.NotEmpty(t, refund.ProviderID)
 		}

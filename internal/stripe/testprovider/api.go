@@ -6,23 +6,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"time"
-
-	"oneorder/internal/stripe"
 )
 
 // API answers the calls under /v1.
 func (p *Provider) API() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/checkout/sessions", endpoint(p, func(t *transaction, r *http.Request) (Session, error) { return t.createSession(r.PostForm) }))
-	mux.Handle("GET /v1/checkout/sessions/{id}", endpoint(p, func(t *transaction, r *http.Request) (json.RawMessage, error) {
-		s, err := t.session(r.PathValue("id"))
-		if err != nil {
-			return nil, err
-		} else if s.Paid() && r.Form.Get("expand[0]") == stripe.ExpandCharge {
-			return json.Marshal(s.withCharge())
-		}
-		return json.Marshal(s)
-	}))
+	mux.Handle("GET /v1/checkout/sessions/{id}", endpoint(p, func(t *transaction, r *http.Request) (Session, error) { return t.session(r.PathValue("id")) }))
 	mux.Handle("POST /v1/checkout/sessions/{id}/expire", endpoint(p, func(t *transaction, r *http.Request) (Session, error) {
 		return t.expireSession(r.PathValue("id"))
 	}))

@@ -50,7 +50,6 @@ type Session struct {
 	Created       int64   `json:"created"`
 	ExpiresAt     int64   `json:"expires_at"`
 	Title         string  `json:"-"`
-	Disputed      bool    `json:"-"`
 }
 
 // Paid reports whether the provider has taken the session's amount.

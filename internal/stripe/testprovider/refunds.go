@@ -42,8 +42,6 @@ func (t *transaction) createRefund(form url.Values) (Refund, error) {
 	switch {
 	case !s.Paid():
 		return r, invalid("payment_intent_unexpected_state", "Nothing has been charged.")
-	case s.Disputed:
-		return r, invalid("charge_disputed", "The charge is disputed, and cannot be refunded.")
 	case left == 0:
 		return r, invalid("charge_already_refunded", "The charge has been refunded already.")
 	case r.Amount < 1 || r.Amount > left:

@@ -109,28 +109,6 @@ func (p *Provider) ForceCharge(id string, cents int64) (Session, error) {
 	})
 }
 
-// Dispute is the cardholder asking their bank for a paid session's money back.
-func (p *Provider) Dispute(id string) (Session, error) {
-	return p.onSession(id, func(_ *transaction, s *Session) { s.Disputed = s.Paid() })
-}
-
-// expandedSession has the PaymentIntent and its charge in place of the PaymentIntent's ID.
-type expandedSession struct {
-	Session
-	PaymentIntent struct {
-		ID     string `json:"id"`
-		Charge struct {
-			Disputed bool `json:"disputed"`
-		} `json:"latest_charge"`
-	} `json:"payment_intent"`
-}
-
-func (s Session) withCharge() expandedSession {
-	expanded := expandedSession{Session: s}
-	expanded.PaymentIntent.ID, expanded.PaymentIntent.Charge.Disputed = *s.PaymentIntent, s.Disputed
-	return expanded
-}
-
 func (t *transaction) charge(s *Session) {
 	s.tryCard()
 	s.Status, s.PaymentStatus, s.URL = "complete", "paid", nil
