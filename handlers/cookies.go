@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/labstack/echo/v4"
+
 	"oneorder/models"
 	"oneorder/models/accounts"
 )
@@ -19,12 +21,15 @@ const (
 	languageCookie cookie = "lang"
 	zoneCookie     cookie = "zone"  // an agent's time zone
 	savedCookie    cookie = "saved" // the product that an agent has just changed
+	typedCookie    cookie = "typed" // the form that an agent sent without a sign-in
 )
 
 func (name cookie) lifetime() time.Duration {
 	switch name {
 	case newsCookie, savedCookie:
 		return time.Minute
+	case typedCookie:
+		return time.Hour
 	case seenCookie:
 		return models.LookAlikeWindow
 	case signInCookie:
@@ -44,7 +49,9 @@ func (v *visit) cookie(name cookie) string {
 func (v *visit) setCookie(name cookie, value string) {
 	c := &http.Cookie{
 		Name: v.cookiePrefix + string(name), Value: value, Path: v.Base + "/", MaxAge: int(name.lifetime().Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.overHTTPS(v.c.Request()),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		// Any proxy is believed here, also one that is not trusted. A client that lies only withholds its own cookies.
+		Secure: v.c.Request().Header.Get(echo.HeaderXForwardedProto) == "https",
 	}
 	if value == "" {
 		c.MaxAge = -1

@@ -120,7 +120,7 @@ func sessionOf(s *stripego.CheckoutSession, err error) (payments.Session, error)
 	switch paid := s.PaymentStatus == stripego.CheckoutSessionPaymentStatusPaid; {
 	case s.ID == "":
 		return session, errUnreadable
-	case paid && s.PaymentIntent != nil:
+	case paid && s.PaymentIntent != nil && s.PaymentIntent.ID != "":
 		session.State, session.Charge = payments.Paid, payments.Charge{ID: s.PaymentIntent.ID, Cents: s.AmountTotal, Currency: string(s.Currency)}
 	case paid, s.Status == stripego.CheckoutSessionStatusComplete:
 		session.State = payments.Processing
@@ -153,6 +153,8 @@ func (c *Client) Refunds(ctx context.Context, chargeID string) ([]payments.Outco
 		for refund, err := range c.api.V1Refunds.List(ctx, &stripego.RefundListParams{PaymentIntent: &chargeID}).All(ctx) {
 			if err != nil {
 				return nil, err
+			} else if refund.ID == "" {
+				return nil, errUnreadable
 			}
 			outcomes = append(outcomes, outcomeOf(refund))
 		}
@@ -184,6 +186,12 @@ func call[T any](ctx context.Context, c *Client, send func() (T, error)) (result
 	case <-ctx.Done():
 		return result, errCrowded
 	}
+	defer func() {
+		// stripe-go panics on some replies, such as a list with null in it. In the cashier's loop that would end the shop.
+		if recover() != nil {
+			err = errUnreadable
+		}
+	}()
 	result, err = send()
 	return result, classify(err)
 }

@@ -1,9 +1,3 @@
-// Package external plays the lab's scenarios against someone else's shop, in any language. It is the
-// command `oneorder check`, without its words; those are in the package report below it.
-//
-// From outside, a shop shows only its answers and its count of orders. So nothing is taken on trust:
-// a scenario is ok only if the shop really met the situation, and anything that casts doubt on the
-// count ends the check with an error. Start with check.go.
 package external
 
 import (
@@ -93,6 +87,8 @@ func (o Options) agree() error {
 		return errors.New("give either --form URL, or --api URL with --body JSON")
 	case o.API != "" && o.Body == "":
 		return errors.New("--api needs --body, the JSON of one order")
+	case strings.HasPrefix(o.Body, "@"):
+		return errors.New(`--body takes the JSON itself; for a file, write --body "$(cat FILE)"`)
 	case o.API == "" && o.Body != "":
 		return errors.New("--body goes with --api; fill in a form with --set")
 	case o.API != "" && len(o.Set) > 0:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 
 	"oneorder/internal/faults"
 	"oneorder/internal/lab"
@@ -125,7 +126,11 @@ func (p *play) submitAlone(ctx context.Context, r *lab.Request, o *order) (lab.R
 	}
 	r.Record(p.arrival(o))
 	p.counter.sent++
+	sent := time.Now()
 	a, err := p.sendPatiently(ctx, browser, o.call, !lose)
+	if took := time.Since(sent); !lose && (p.quickest == 0 || took < p.quickest) {
+		p.quickest = took
+	}
 	p.script.send(p.visitorOf[o].id, o, a, lose)
 	p.uncounted = !ordinary
 	if err != nil && (!p.redisDown || !errors.Is(err, errNoAnswer)) { // without Redis, no answer is a finding
@@ -192,6 +197,33 @@ func (p *play) reply(r *lab.Request, o *order, a answer, err error) lab.Reply {
 	r.Record(lab.Event{From: lab.Shop, To: lab.Browser, Text: p.trail(a)})
 	failed := a.status() >= http.StatusInternalServerError
 	return lab.Reply{Failed: failed, OnOrder: !a.refused(), NamesOrder: !failed && o.original == nil}
+}
+
+// Apply makes the changes that are possible from outside.
+func (p *play) Apply(ctx context.Context, change lab.Change) error {
+	switch change {
+	case lab.Restart:
+		if p.redis != nil {
+			p.redis.cutOff()
+			p.redis.holdWrites(nil)
+			keys := len(p.redis.data.Keys())
+			p.redis.data.FastForward(lockLifetime)
+			p.facts.Expired = len(p.redis.data.Keys()) < keys
+		}
+		p.script.restart(p.facts)
+		return p.process.restart(ctx)
+	case lab.FlushRedis:
+		p.redis.data.FlushAll()
+		p.script.pause("Empty the shop's Redis")
+	case lab.StopRedis:
+		p.redis.stop()
+		p.redisDown = true
+		p.script.pause("Stop the shop's Redis")
+	default:
+		return errors.ErrUnsupported
+	}
+	p.disturbed = true
+	return nil
 }
 
 // recount runs the count only if a request has ended since it last ran. Its error is kept for the next step.
