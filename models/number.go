@@ -1,6 +1,7 @@
 package models
 
 import (
+	"slices"
 	"strings"
 
 	"oneorder/internal/input"
@@ -23,8 +24,8 @@ func (id OrderID) Number() string {
 	n := uint64(id) * shuffle & numberMask
 	n = (n ^ n>>20) * shuffle & numberMask
 	number := []byte("0000-0000")
-	for i := len(number) - 1; i >= 0; i-- {
-		if number[i] != '-' {
+	for i, place := range slices.Backward(number) {
+		if place != '-' {
 			number[i], n = numberAlphabet[n%32], n/32
 		}
 	}

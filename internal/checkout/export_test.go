@@ -60,7 +60,9 @@ func Drafts() map[string]*Scheme {
 			return a.save(ctx)
 		},
 		"always asks": func(context.Context, *attempt) (Result, error) {
-			return Result{Decision: models.Decision{Outcome: models.Ask, Receipt: models.Receipt{ID: 1}}}, nil
+			question, err := refuse(models.Ask, "", nil)
+			question.Receipt.ID = 1
+			return question, err
 		},
 		"waits and defers": func(ctx context.Context, a *attempt) (Result, error) {
 			for range 3 {

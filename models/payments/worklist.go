@@ -86,9 +86,9 @@ type Sighting string
 // Sighting names an attempt by its position, since its ID is a secret.
 func (b *Books) Sighting(now models.Time) Sighting {
 	overdue := b.overdueAttempt(now)
-	seen := fmt.Sprint(slices.IndexFunc(b.Attempts, func(a Attempt) bool { return overdue != nil && a.ID == overdue.ID }))
+	seen := fmt.Append(nil, slices.IndexFunc(b.Attempts, func(a Attempt) bool { return overdue != nil && a.ID == overdue.ID }))
 	for _, r := range b.Refunds {
-		seen += fmt.Sprintf(" %s:%t", r.State, r.overdue(now) || r.stalled(now))
+		seen = fmt.Appendf(seen, " %s:%t", r.State, r.overdue(now) || r.stalled(now))
 	}
 	return Sighting(seen)
 }

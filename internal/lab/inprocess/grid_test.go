@@ -119,12 +119,11 @@ func TestEveryCell(t *testing.T) {
 			got := []string{row[0].Scenario.Name}
 			for _, run := range row {
 				got = append(got, fmt.Sprintf("%d%.1s", run.Orders, run.Verdict))
-				words := labviews.Why(views.LocaleFor("en"), run)
+				assert.NotContains(t, labviews.Why(views.LocaleFor("en"), run), views.Missing)
 				for _, event := range run.Events {
 					what, reply := labviews.Step(views.LocaleFor("en"), event)
-					words += what + reply
+					assert.NotContains(t, what+reply, views.Missing)
 				}
-				assert.NotContains(t, words, views.Missing)
 				if want, pinned := findings[run.Scheme+" "+run.Scenario.Name]; pinned {
 					assert.Equal(t, "["+want+"]", fmt.Sprint(run.Findings()), "%s %s", run.Scheme, run.Scenario.Name)
 				}

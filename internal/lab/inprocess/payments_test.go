@@ -47,20 +47,19 @@ func TestEveryPaymentCell(t *testing.T) {
 		require.Len(t, rows, len(want))
 		english := views.LocaleFor("en")
 		for i, row := range rows {
-			got := row[0].Scenario.Name
+			got := []string{row[0].Scenario.Name}
 			for _, run := range row {
 				b, cell := run.Books, run.Scheme+" "+run.Scenario.Name
-				got += fmt.Sprintf(" %d%d%d %d%d %s%s", b.Pages, b.Provider.Charges, b.Provider.Refunds, b.Shop.Charges, b.Shop.Refunds, run.Verdict, run.Error)
+				got = append(got, fmt.Sprintf("%d%d%d %d%d %s%s", b.Pages, b.Provider.Charges, b.Provider.Refunds, b.Shop.Charges, b.Shop.Refunds, run.Verdict, run.Error))
 				assert.NotEmpty(t, labviews.Reason(english, run), cell)
-				words := labviews.Why(english, run)
+				assert.NotContains(t, labviews.Why(english, run), views.Missing, cell)
 				for _, event := range run.Events {
-					words += labviews.Columns(english, event) + labviews.Standing(english, event.Books)
+					assert.NotContains(t, labviews.Columns(english, event)+labviews.Standing(english, event.Books), views.Missing, cell)
 					assert.Subset(t, run.Lanes(), []any{event.From, event.To}, cell)
 				}
-				assert.NotContains(t, words, views.Missing, cell)
 				assert.NotEqual(t, "placed", b.Status, "%s: the order has neither shipped nor been cancelled", cell)
 			}
-			assert.Equal(t, strings.Join(strings.Fields(want[i]), " "), got)
+			assert.Equal(t, strings.Join(strings.Fields(want[i]), " "), strings.Join(got, " "))
 		}
 	})
 }

@@ -78,18 +78,19 @@ func TestCheckOnOtherPeoplesShops(t *testing.T) {
 	}
 	sideBySide(t, 3, tests)
 
-	table := "| Scenario | Wanted |"
+	heads := []string{"Scenario", "Wanted"}
 	for _, p := range peers {
-		table += " " + p.name + " |"
+		heads = append(heads, p.name)
 	}
-	table += "\n|" + strings.Repeat("---|", len(peers)+2) + "\n"
+	rows := []string{tableRow(heads), "|" + strings.Repeat("---|", len(heads)) + "\n"}
 	for _, scenario := range external.Scenarios() {
-		table += fmt.Sprintf("| `%s` | %d |", scenario.Name, scenario.Want)
+		cells := []string{"`" + scenario.Name + "`", fmt.Sprint(scenario.Want)}
 		for _, p := range peers {
-			table += " " + tableCell(columns[p.name][scenario.Name]) + " |"
+			cells = append(cells, tableCell(columns[p.name][scenario.Name]))
 		}
-		table += "\n"
+		rows = append(rows, tableRow(cells))
 	}
+	table := strings.Join(rows, "")
 	fmt.Print(table)
 
 	manual, err := os.ReadFile("../../../docs/check.md")
@@ -97,6 +98,8 @@ func TestCheckOnOtherPeoplesShops(t *testing.T) {
 	published := regexp.MustCompile(`(?m)^\| Scenario \| Wanted \|.*\n(\|.*\n)+`).Find(manual)
 	assert.Equal(t, withoutChance(string(published)), withoutChance(table))
 }
+
+func tableRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
 func tableCell(c cell) string {
 	switch c.Verdict {

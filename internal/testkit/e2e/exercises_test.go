@@ -81,7 +81,7 @@ func buildWith(t *testing.T, answers []exercises.Exercise, second exercises.Exer
 	args := []string{"build", "-overlay", filepath.Join(dir, "overlay.json"), "-ldflags=-s", "-o", program}
 	// The packages that the edits outdate are compiled without optimising. The others come from the build cache.
 	const outdated = `{{range .Deps}}{{if eq . "oneorder/internal/checkout"}}{{$.ImportPath}}{{end}}{{end}}`
-	for _, name := range strings.Fields(runGo(t, root, "list", "-deps", "-f", outdated)) {
+	for name := range strings.FieldsSeq(runGo(t, root, "list", "-deps", "-f", outdated)) {
 		args = append(args, "-gcflags="+name+"=-N -l -dwarf=false")
 	}
 	runGo(t, root, args...)

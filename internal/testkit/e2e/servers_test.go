@@ -24,12 +24,12 @@ import (
 func TestInstancesStartTogetherOnAnEmptyDatabaseAndOutliveAnOutage(t *testing.T) {
 	pg, url := newPostgres(t)
 	instances := shoptest.Together(4, func(int) *servers.Process { return serve(t, t.TempDir(), "--database-url", url) })
-	var output string
+	passwordFiles := 0
 	for _, instance := range instances {
-		output += instance.Output()
+		passwordFiles += strings.Count(instance.Output(), "staff-password.txt")
+		assert.NotContains(t, instance.Output(), "/lab")
 	}
-	assert.Equal(t, 1, strings.Count(output, "staff-password.txt"))
-	assert.NotContains(t, output, "/lab")
+	assert.Equal(t, 1, passwordFiles)
 
 	gateway, err := group.Nginx(instances)
 	require.NoError(t, err)

@@ -80,7 +80,8 @@ func forward(to io.WriteCloser, from io.Reader, delay time.Duration) {
 	}()
 	_ = deliver(to, onTheWire) // a failure shows as a closed connection
 	_ = to.Close()
-	for range onTheWire { // the reader must not block on a full queue
+	for open := true; open; { // the reader must not block on a full queue
+		_, open = <-onTheWire
 	}
 }
 
