@@ -6,6 +6,8 @@ import (
 	"oneorder/handlers"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/cardgrid"
+	"oneorder/internal/lab/cashiers"
 	"oneorder/internal/lab/lesson"
 	"oneorder/views/labviews"
 )
@@ -17,25 +19,36 @@ func (p pages) showGrid(v handlers.Visit) error {
 	}
 	runs, err := p.runner.Grid(v.Ctx, checkout.Schemes(), lab.Scenarios())
 	if err != nil {
-		return explain(err)
+		return err
 	}
 	results := labviews.GridResults{Runs: runs}
 	if results.Conclusion, err = lesson.Conclude(v.Ctx, p.runner); err != nil {
-		return explain(err)
+		return err
 	}
 	return v.Render(http.StatusOK, labviews.Grid(v.Page, &results))
+}
+
+// showPaymentGrid is served wherever the lab is: its test money is out of every visitor's reach.
+func (p pages) showPaymentGrid(v handlers.Visit) (err error) {
+	var runs []*lab.Run
+	if v.Echo.QueryParam("run") != "" {
+		if runs, err = p.runner.Payments(v.Ctx, cashiers.All(), cardgrid.Scenarios()); err != nil {
+			return err
+		}
+	}
+	return v.Render(http.StatusOK, labviews.PaymentGrid(v.Page, runs))
 }
 
 func (p pages) showConclusion(v handlers.Visit) error {
 	conclusion, err := lesson.Conclude(v.Ctx, p.runner)
 	if err != nil {
-		return showFailedPart(v, explain(err))
+		return showFailedPart(v, err)
 	}
 	return v.Render(http.StatusOK, labviews.Conclusion(v.Page, conclusion))
 }
 
 func (p pages) showCell(v handlers.Visit) error {
-	run, err := p.run(v, v.Echo.Param("scheme"))
+	run, err := p.runner.Named(v.Ctx, v.Echo.Param("scheme"), v.Echo.Param("scenario"))
 	if err != nil {
 		return showFailedPart(v, err)
 	}
@@ -44,6 +57,6 @@ func (p pages) showCell(v handlers.Visit) error {
 
 // showFailedPart answers with the error's words alone, since they go into a page that is open already.
 func showFailedPart(v handlers.Visit, err error) error {
-	status, code := v.Fail(err)
+	status, code := v.Fail(asFailure(err))
 	return v.Render(status, labviews.FailedCell(v.Page, code))
 }

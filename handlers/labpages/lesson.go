@@ -29,10 +29,10 @@ func (p pages) showStep(v handlers.Visit) (err error) {
 	if guess := lab.Verdict(v.Echo.QueryParam("guess")); slices.Contains(page.Step.Guesses(), guess) {
 		page.Guess = guess
 		if page.Explain, err = page.Step.Explain.Check(v.Ctx, p.runner); err != nil {
-			return explain(err)
+			return err
 		}
 		if page.Fix, err = page.Step.Fix.Check(v.Ctx, p.runner); err != nil {
-			return explain(err)
+			return err
 		}
 	}
 	return v.Render(http.StatusOK, labviews.LessonStep(v.Page, page))
@@ -43,7 +43,7 @@ func (p pages) showInterview(v handlers.Visit) error {
 	for _, followUp := range lesson.FollowUps() {
 		checked, err := followUp.Check(v.Ctx, p.runner)
 		if err != nil {
-			return explain(err)
+			return err
 		}
 		followUps = append(followUps, checked)
 	}

@@ -13,6 +13,7 @@ import (
 	"oneorder/handlers"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
+	"oneorder/internal/lab/cashiers"
 	"oneorder/internal/lab/privateshop"
 	"oneorder/views/labviews"
 )
@@ -33,7 +34,7 @@ func (p pages) openPrivateShop(v handlers.Visit) error {
 	v.SetCookie(testerCookie, setup.Tester)
 	shop, err := p.shops.Start(v.Ctx, setup)
 	if err != nil {
-		return explain(err)
+		return err
 	}
 	path, demo := "/lab/hand/"+shop.ID, v.Form.Get("demo")
 	if demo != "" {
@@ -46,7 +47,7 @@ func (p pages) openPrivateShop(v handlers.Visit) error {
 		})
 	}
 	if err != nil {
-		return explain(err)
+		return err
 	}
 	return v.Redirect(path + labviews.WorkspaceAnchor)
 }
@@ -77,6 +78,18 @@ func (p pages) readSetup(v handlers.Visit) (setup privateshop.Setup, err error) 
 	return setup, nil
 }
 
+// readCashier returns nil if the form asks for a shop that takes no cards.
+func readCashier(v handlers.Visit) (*cashiers.Cashier, error) {
+	name := v.Form.Get("cashier")
+	cashier := cashiers.Named(name)
+	if name != "" && cashier == nil {
+		return nil, errMalformed
+	} else if cashier != nil && !v.LocalDemo() {
+		return nil, handlers.Failure(http.StatusForbidden, "cards-only-local", 0)
+	}
+	return cashier, nil
+}
+
 // expect runs a recipe's cell of the grid. If that fails, the recipe is still worth following.
 func (p pages) expect(v handlers.Visit, column, row string) *lab.Run {
 	// A second click cancels this request, and may then get the shop that it opens.
@@ -88,13 +101,13 @@ func (p pages) expect(v handlers.Visit, column, row string) *lab.Run {
 }
 
 // withPrivateShop adapts a handler that needs the private shop that the path names.
-func (p pages) withPrivateShop(handle func(handlers.Visit, *privateshop.Shop) error) func(handlers.Visit) error {
+func (p pages) withPrivateShop(handle func(handlers.Visit, *privateshop.Shop) error) handler {
 	return func(v handlers.Visit) error {
 		id := v.Echo.Param("id")
 		err := p.shops.Use(id, func(shop *privateshop.Shop) error { return handle(v, shop) })
 		switch {
 		case !errors.Is(err, privateshop.ErrNotFound):
-			return explain(err)
+			return err
 		case v.HTMX():
 			// The panel polls during a reset too, and a redirect here could overtake the one to the new shop.
 			return v.Render(http.StatusOK, labviews.ClosedPanel(v.Page, p.shops.Closing(id)))

@@ -2,14 +2,11 @@
 package labpages
 
 import (
-	"errors"
-	"net/http"
 	"time"
 
 	"oneorder/handlers"
 	"oneorder/internal/lab/inprocess"
 	"oneorder/internal/lab/privateshop"
-	"oneorder/internal/lab/throwaway"
 )
 
 type pages struct {
@@ -18,45 +15,29 @@ type pages struct {
 	router handlers.Router
 }
 
+type handler = func(handlers.Visit) error
+
 // New returns everything under /lab.
 func New(runner *inprocess.Runner, shops *privateshop.Registry) handlers.Section {
 	runner = runner.Reusing(time.Minute) // so that reloading costs a public lab no runs
 	return func(r handlers.Router) {
 		p := pages{runner, shops, r}
-		r.Get("/lab", p.showHome)
-		r.Get("/lab/lesson/:step", p.showStep)
-		r.Get("/lab/lesson/interview", p.showInterview)
-		r.Get("/lab/lesson/exercises", showExercises)
-		r.Get("/lab/grid", p.showGrid)
-		r.Get("/lab/payments", p.showPaymentGrid)
-		r.Get("/lab/conclusion", p.showConclusion)
-		r.Get("/lab/cells/:scheme/:scenario", p.showCell)
-		r.Get("/lab/runs/:scheme/:scenario", p.showTimeline)
-		r.Get("/lab/schemes/:scheme", p.showScheme)
-		r.Get("/lab/hand", showSchemeChoice)
-		r.Post("/lab/hand", p.openPrivateShop)
-		r.Get("/lab/hand/:id", p.withPrivateShop(showPrivateShop))
-		r.Post("/lab/hand/:id", p.withPrivateShop(workPanel))
+		get := func(path string, handle handler) { r.Get(path, withFailures(handle)) }
+		post := func(path string, handle handler) { r.Post(path, withFailures(handle)) }
+		get("/lab", p.showHome)
+		get("/lab/lesson/:step", p.showStep)
+		get("/lab/lesson/interview", p.showInterview)
+		get("/lab/lesson/exercises", showExercises)
+		get("/lab/grid", p.showGrid)
+		get("/lab/payments", p.showPaymentGrid)
+		get("/lab/conclusion", p.showConclusion)
+		get("/lab/cells/:scheme/:scenario", p.showCell)
+		get("/lab/runs/:scheme/:scenario", p.showTimeline)
+		get("/lab/schemes/:scheme", p.showScheme)
+		get("/lab/hand", showSchemeChoice)
+		post("/lab/hand", p.openPrivateShop)
+		get("/lab/hand/:id", p.withPrivateShop(showPrivateShop))
+		post("/lab/hand/:id", p.withPrivateShop(workPanel))
 		r.Any("/lab/shops/:id/*", p.servePrivateShop)
 	}
-}
-
-var (
-	errNotFound  = handlers.Failure(http.StatusNotFound, "not-found", 0)
-	errMalformed = handlers.Failure(http.StatusBadRequest, "malformed", 0)
-)
-
-// explain gives the lab's own errors their status and message. It leaves any other to the shop.
-func explain(err error) error {
-	switch {
-	case errors.Is(err, privateshop.ErrNotFound):
-		return handlers.Failure(http.StatusNotFound, "no-private-shop", 0)
-	case errors.Is(err, inprocess.ErrNoCell):
-		return errNotFound
-	case errors.Is(err, throwaway.ErrFull):
-		return handlers.Failure(http.StatusServiceUnavailable, "lab-full", 30)
-	case errors.Is(err, throwaway.ErrNoRedis):
-		return handlers.Failure(http.StatusServiceUnavailable, "lab-no-redis", 5)
-	}
-	return err
 }

@@ -1,7 +1,5 @@
 package lab
 
-import "slices"
-
 // The verdicts of the payment grid, besides OK and Failed.
 const (
 	ChargedTwice  Verdict = "charged-twice"  // the provider keeps more than the order's price
@@ -15,19 +13,6 @@ const (
 func PaymentFaults() []Verdict {
 	return []Verdict{ChargedTwice, NotRefunded, RefundedTwice, ShippedUnpaid, BooksDiffer}
 }
-
-// The groups of the payment grid.
-const (
-	GroupPaying  Group = "paying"  // on the way to the provider's page
-	GroupNotices Group = "notices" // on the way back
-	GroupRefunds Group = "refunds"
-)
-
-// PaymentGroups lists them in the order in which the grid shows them.
-func PaymentGroups() []Group { return []Group{GroupPaying, GroupNotices, GroupRefunds} }
-
-// IsPayment reports whether the scenario is a row of the payment grid.
-func (s Scenario) IsPayment() bool { return slices.Contains(PaymentGroups(), s.Group) }
 
 // Tally is one party's record of an order's money. It counts only the refunds that have succeeded.
 type Tally struct {

@@ -1,7 +1,5 @@
 package lab
 
-import "slices"
-
 // Finding is one thing that a run's events show. Its value is its message key under "why.".
 //
 // A finding rests on what Redis and the database really answered, never on a scheme's name or on the
@@ -127,35 +125,3 @@ func (h history) checkFinding(check Event) Finding {
 	}
 	return "key-missing"
 }
-
-// history is a run's events, to be searched with tests that must all pass.
-type history []Event
-
-type test = func(Event) bool
-
-func (h history) all(tests ...test) (places []int) {
-	for i, e := range h {
-		if !slices.ContainsFunc(tests, func(passes test) bool { return !passes(e) }) {
-			places = append(places, i)
-		}
-	}
-	return places
-}
-
-// last is -1 if no event passes.
-func (h history) last(tests ...test) int {
-	places := h.all(tests...)
-	if places == nil {
-		return -1
-	}
-	return places[len(places)-1]
-}
-
-func (h history) has(tests ...test) bool { return h.last(tests...) >= 0 }
-
-func by(label string) test   { return func(e Event) bool { return e.Request == label } }
-func at(lane Lane) test      { return func(e Event) bool { return e.To == lane } }
-func on(key string) test     { return func(e Event) bool { return e.Key == key } }
-func noted(note string) test { return func(e Event) bool { return e.Note == note } }
-func did(acts ...Act) test   { return func(e Event) bool { return slices.Contains(acts, e.Act) } }
-func placed(e Event) bool    { return e.Act == ActSaved && e.Outcome == "placed" }

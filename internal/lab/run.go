@@ -15,7 +15,7 @@ import (
 
 // Run is the result of one scenario.
 type Run struct {
-	Scheme   string // the name of what was tested
+	Scheme   string // the name of what was tested, which in the payment grid is a cashier
 	Scenario Scenario
 	Orders   int // that stand at the end
 	Verdict  Verdict

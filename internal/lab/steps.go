@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 
 	"oneorder/internal/faults"
@@ -81,17 +80,6 @@ func (s release) play(ctx context.Context, p *player) error {
 
 // burst sends copies of the form, and has them all inside the shop before any is saved.
 type burst struct{ copies int }
-
-// WithBurstOf returns the scenario with another number of copies in its burst.
-func (s Scenario) WithBurstOf(copies int) Scenario {
-	s.steps = slices.Clone(s.steps)
-	for i, step := range s.steps {
-		if _, is := step.(burst); is {
-			s.steps[i] = burst{copies}
-		}
-	}
-	return s
-}
 
 func (s burst) play(ctx context.Context, p *player) error {
 	const shown = 2 // in the timeline

@@ -40,7 +40,7 @@ type Reply struct {
 	NamesOrder bool   // it gives an order's number
 	Yes        Form   // the answer, if the page asks whether a second order is meant
 	Told       string // what the page says, as a message key under "told."
-	Cause      string // what the shop decided and in which layer, if the target can see that
+	Cause      string // the shop's outcome and layer, such as "replayed-receipt", if the target can see them
 }
 
 // Change is something that happens to the shop itself. Its value is its message key under "step.".

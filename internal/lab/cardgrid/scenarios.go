@@ -19,10 +19,12 @@ type scenario struct {
 	causes []string
 }
 
+// row is written with the number of orders that should stand at the end, and then the causes and the steps.
 func row(name string, group lab.Group, want int, causes []string, steps ...step) scenario {
 	return scenario{lab.Scenario{Name: name, Group: group, Want: want}, steps, causes}
 }
 
+// because takes a cause for each cashier. Each is a message key under "because-VERDICT.".
 func because(trust, check, own string) []string { return []string{trust, check, own} }
 
 func scenarios() []scenario {

@@ -135,6 +135,7 @@ func holding(s step, onlyPost bool) step {
 	}
 }
 
+// release lets the held reply through, and waits for its step to end.
 func release(_ context.Context, p *player) error {
 	if p.hold == nil {
 		return nil
@@ -149,6 +150,7 @@ func loseReply(_ context.Context, p *player) error {
 	return nil
 }
 
+// forgetKeys has the provider forget its idempotency keys, so that a repeated call acts again.
 func forgetKeys(ctx context.Context, p *player) error {
 	p.note(ctx, lab.Provider, "keys-forgotten", true)
 	return p.shop.Provider.ForgetKeys()
@@ -176,7 +178,8 @@ func deliverCopy(ctx context.Context, p *player) error {
 	return err
 }
 
-// crash leaves the notice waiting, since the provider sends again what was not acknowledged.
+// crash sends the oldest notice to a shop that dies while it books it. The notice stays waiting,
+// since the provider sends again what was not acknowledged.
 func crash(ctx context.Context, p *player) error {
 	ctx, notice, err := p.sendNotice(ctx)
 	if err != nil {
@@ -222,6 +225,7 @@ func work(ctx context.Context, p *player) error {
 	return nil
 }
 
+// wait moves the clock, and then runs the shop's job. The name is the timeline's word for that time.
 func wait(d time.Duration, name string) step {
 	return func(ctx context.Context, p *player) error {
 		p.clock.Sleep(ctx, d)

@@ -1,18 +1,16 @@
 // Package inprocess plays the lab's scenarios against this very shop, under any scheme. The shop
 // runs in the same process, so a run can hold a request at an exact point, move the clock, and
-// record every Redis command and SQL statement.
+// record every Redis command and SQL statement. Start with cells.go, and then read target.go.
 package inprocess
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
 	"oneorder/internal/lab/throwaway"
 )
@@ -49,34 +47,6 @@ func (r *Runner) Close() {
 	r.running.Wait()
 }
 
-// Run plays a scenario in a new shop, which it then deletes. A scheme that panics or hangs gives a
-// Failed run. An error means that the lab itself could not make the run.
-func (r *Runner) Run(ctx context.Context, scheme *checkout.Scheme, scenario lab.Scenario) (*lab.Run, error) {
-	runs, err := r.Grid(ctx, []*checkout.Scheme{scheme}, []lab.Scenario{scenario})
-	if err != nil {
-		return nil, err
-	}
-	return runs[0], nil
-}
-
-// Grid plays each scenario under each scheme, and returns the runs scenario by scenario.
-func (r *Runner) Grid(ctx context.Context, schemes []*checkout.Scheme, scenarios []lab.Scenario) ([]*lab.Run, error) {
-	var cells []cell
-	for _, scenario := range scenarios {
-		for _, scheme := range schemes {
-			play := func(ctx context.Context) (*lab.Run, error) { return r.play(ctx, scheme, scenario) }
-			cells = append(cells, cell{cellKey(scheme, scenario), play})
-		}
-	}
-	return r.playAll(ctx, cells)
-}
-
-// cell is a run that has yet to be made, of either grid.
-type cell struct {
-	key  string
-	play func(context.Context) (*lab.Run, error)
-}
-
 func (r *Runner) playAll(ctx context.Context, cells []cell) ([]*lab.Run, error) {
 	runs := make([]*lab.Run, len(cells))
 	group, ctx := errgroup.WithContext(ctx)
@@ -97,6 +67,7 @@ func (r *Runner) playAll(ctx context.Context, cells []cell) ([]*lab.Run, error) 
 	return runs, group.Wait()
 }
 
+// takeTurn waits until there is room for one more run. The caller calls done when that has ended.
 func (r *Runner) takeTurn(ctx context.Context) (done func(), err error) {
 	if err := ctx.Err(); err != nil { // select could still choose a free turn
 		return nil, err
@@ -125,16 +96,4 @@ func (r *Runner) playOrReuse(ctx context.Context, c cell) (*lab.Run, error) {
 	return r.recent.findOrPlay(c.key, func() (*lab.Run, error) {
 		return c.play(context.WithoutCancel(ctx)) // it is for other callers too
 	})
-}
-
-func (r *Runner) play(ctx context.Context, scheme *checkout.Scheme, scenario lab.Scenario) (*lab.Run, error) {
-	t, err := openTarget(ctx, r.factory, scheme, r.Patience)
-	if err != nil {
-		return nil, err
-	}
-	run, err := lab.Play(t.ended, scheme.Name, t, scenario)
-	if cause := context.Cause(t.ended); err != nil && cause != nil {
-		run.Error = cause.Error()
-	}
-	return run, errors.Join(ctx.Err(), t.close())
 }

@@ -20,7 +20,7 @@ type Cause string
 // The causes.
 const (
 	Unused    Cause = "unused"
-	Replaced  Cause = "replaced" // by its tester's fifth
+	Replaced  Cause = "replaced" // its tester opened more than shopsPerTester, and it was their oldest
 	Reset     Cause = "reset"
 	Restarted Cause = "restarted"
 	Unknown   Cause = "unknown" // the ID is mistyped, or the shop closed long ago

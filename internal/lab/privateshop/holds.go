@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// longestHold ends a hold before the server gives up on the reply, which it does after 60 seconds.
+const longestHold = 50 * time.Second
+
 // hold keeps one submission waiting.
 type hold struct {
 	over    <-chan struct{}
@@ -52,25 +55,4 @@ func (s *Shop) release() {
 		}
 		clear(s.holds)
 	})
-}
-
-func (p plan) Now() time.Time { return p.clock.Now() }
-
-// Sleep is called by a submission that waits for a lock. As in the grid, its patience does not run out
-// while another is held, so the count does not depend on how fast the tester is.
-func (p plan) Sleep(ctx context.Context, d time.Duration) {
-	p.step(ctx)
-	if arrival := arrivalOf(ctx); arrival != nil {
-		var over <-chan struct{}
-		p.change(func() {
-			for _, hold := range p.holds {
-				over, arrival.Stage = hold.over, Waiting
-			}
-		})
-		if over != nil {
-			<-over
-			p.change(func() { arrival.Stage = Running })
-		}
-	}
-	p.clock.Sleep(ctx, d)
 }

@@ -27,6 +27,7 @@ func (s *Shop) options() throwaway.Options {
 const lockLifetime = time.Minute
 
 func (s *Shop) hookRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
+	s.step(ctx)
 	s.stopFor(ctx, throwaway.CommandError(cmds))
 	if faults.TakesLock(cmds[0]) {
 		args := cmds[0].Args() // they end in "EX seconds"

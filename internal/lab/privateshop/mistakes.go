@@ -40,10 +40,15 @@ func (s *Shop) logMistake(ctx context.Context, err error) {
 	}
 }
 
-// steppedStore counts a look-up as a step. A save is counted where a switch may strike it.
+// steppedStore counts each of a scheme's calls to the database as a step.
 type steppedStore struct {
 	checkout.Store
 	shop *Shop
+}
+
+func (s steppedStore) Save(ctx context.Context, draft *models.Draft) (models.Decision, error) {
+	s.shop.step(ctx)
+	return s.Store.Save(ctx, draft)
 }
 
 func (s steppedStore) Receipt(ctx context.Context, shopper models.ShopperID, requestID string) (models.Receipt, error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -50,19 +49,6 @@ func (r *Registry) Start(ctx context.Context, setup Setup) (*Shop, error) {
 		return r.start(context.WithoutCancel(ctx), setup) // a second click cancels the first one's request
 	})
 	return shop.(*Shop), err
-}
-
-// press is the same for both clicks of a double click.
-func (s Setup) press() string {
-	return strings.Join([]string{s.View, s.Scheme.Name, s.Recipe.Name, s.CashierName()}, " ")
-}
-
-// CashierName is empty for a shop that takes no cards.
-func (s Setup) CashierName() string {
-	if s.Cashier == nil {
-		return ""
-	}
-	return s.Cashier.Name
 }
 
 // startedBy returns the shop that a press has opened, if nothing has been done in it yet.

@@ -1,10 +1,12 @@
 // Package privateshop gives a tester a shop of their own to break by hand. Here a person takes the
 // place of the lab's player: a recipe gives the steps, switches cause the faults, and a log shows
 // each submission.
+//
+// A request enters at Serve in network.go, and meets the switches in plan.go. A button of the panel
+// enters at Do in actions.go.
 package privateshop
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"sync"
@@ -12,37 +14,11 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
-	"oneorder/internal/lab"
-	"oneorder/internal/lab/cashiers"
 	"oneorder/internal/lab/throwaway"
 	"oneorder/internal/samplecases"
 	"oneorder/models"
 )
-
-// Setup is how a private shop begins.
-type Setup struct {
-	Scheme   *checkout.Scheme
-	Cashier  *cashiers.Cashier // nil takes no cards; only a local demo's direct request may choose one
-	Recipe   Recipe            // empty if the tester follows none
-	Expected *lab.Run          // the recipe's cell in the grid; nil if that could not be run
-
-	Tester   string
-	Replaces string // the ID of the shop that this one resets
-	View     string // names the page whose button was pressed, so that a double click opens one shop
-}
-
-// Recipes lists those that such a shop can follow.
-func (s Setup) Recipes() []Recipe {
-	if s.Cashier != nil {
-		return CardRecipes()
-	}
-	return Recipes(s.Scheme)
-}
-
-// Column names the shop's column in its grid.
-func (s Setup) Column() string { return cmp.Or(s.CashierName(), s.Scheme.Name) }
 
 // Shop is one private shop. It is safe for concurrent use.
 type Shop struct {
@@ -96,6 +72,27 @@ func (s *Shop) change(change func()) {
 	s.version++
 	close(s.changed)
 	s.changed = make(chan struct{})
+}
+
+// await asks ready after each change, under the lock, until it says true. It returns false if ctx or
+// the shop ends first, or the limit is reached.
+func (s *Shop) await(ctx context.Context, ready func() bool, limit <-chan time.Time) bool {
+	for {
+		s.mu.Lock()
+		done, changed := ready(), s.changed
+		s.mu.Unlock()
+		if done {
+			return true
+		}
+		select {
+		case <-changed:
+			continue
+		case <-ctx.Done():
+		case <-s.alive.Done():
+		case <-limit:
+		}
+		return false
+	}
 }
 
 func (s *Shop) untouched() bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
+	"oneorder/internal/lab/throwaway"
 	"oneorder/internal/shopper"
 )
 
@@ -55,7 +56,7 @@ func typeSample(page *bytes.Buffer) *bytes.Buffer {
 
 // orderFromOtherBrowser orders as a new guest. The log shows how that ended.
 func (s *Shop) orderFromOtherBrowser() {
-	browser := shopper.NewBrowser("http://localhost"+s.Base(), otherBrowser{s})
+	browser := shopper.NewBrowser("http://localhost"+s.Base(), throwaway.Transport(s.serveOtherBrowser))
 	if browser.Add(s.alive, product, 1) != nil {
 		return
 	}
@@ -64,16 +65,14 @@ func (s *Shop) orderFromOtherBrowser() {
 	}
 }
 
-// otherBrowser is an http.RoundTripper that calls the shop directly, and marks its requests as not the tester's.
-type otherBrowser struct{ shop *Shop }
-
 type otherBrowserKey struct{}
 
-func (b otherBrowser) RoundTrip(r *http.Request) (*http.Response, error) {
-	ctx, path := context.WithValue(r.Context(), otherBrowserKey{}, true), strings.TrimPrefix(r.URL.RequestURI(), b.shop.Base())
+// serveOtherBrowser calls the shop directly, and marks the request as not the tester's.
+func (s *Shop) serveOtherBrowser(r *http.Request) (*http.Response, error) {
+	ctx, path := context.WithValue(r.Context(), otherBrowserKey{}, true), strings.TrimPrefix(r.URL.RequestURI(), s.Base())
 	inner, reply := httptest.NewRequestWithContext(ctx, r.Method, path, r.Body), httptest.NewRecorder()
 	inner.Header = r.Header
-	b.shop.Serve(reply, inner)
+	s.Serve(reply, inner)
 	response := reply.Result()
 	response.Request = r
 	return response, nil

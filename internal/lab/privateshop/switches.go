@@ -1,9 +1,7 @@
 package privateshop
 
 import (
-	"context"
 	"slices"
-	"time"
 
 	"oneorder/internal/faults"
 )
@@ -45,6 +43,12 @@ func (s *Shop) isOn(which Switch) bool {
 	return s.switches[which]
 }
 
+// takeOnce reports whether a switch is on, and turns it off.
+func (s *Shop) takeOnce(which Switch) (on bool) {
+	s.change(func() { on, s.switches[which] = s.switches[which], false })
+	return on
+}
+
 // strike reports whether a switch strikes this submission, and notes that in the log. The caller holds the lock.
 func (s *Shop) strike(arrival *Arrival, which Switch) bool {
 	if !s.switches[which] || arrival.Other && !which.staysOn() {
@@ -55,42 +59,4 @@ func (s *Shop) strike(arrival *Arrival, which Switch) bool {
 		arrival.Faults = append(arrival.Faults, which)
 	}
 	return true
-}
-
-const (
-	slowness    = 1500 * time.Millisecond // long enough for a second click
-	longestHold = 50 * time.Second        // the server gives up on a reply after 60
-)
-
-// plan is the faults.Plan that follows the switches. It is the shop's clock too.
-type plan struct{ *Shop }
-
-func (p plan) Strikes(ctx context.Context, fault faults.Fault) bool {
-	if fault == faults.RedisDown || fault == faults.FailSave { // asked before each Redis round trip, and each save
-		p.step(ctx)
-	}
-	return p.strikes(ctx, Switch(fault))
-}
-
-func (p plan) strikes(ctx context.Context, which Switch) (struck bool) {
-	arrival := arrivalOf(ctx)
-	if arrival == nil {
-		return which == RedisDown && p.isOn(RedisDown)
-	}
-	p.change(func() { struck = p.strike(arrival, which) })
-	return struck
-}
-
-func (p plan) Hold(ctx context.Context, point faults.Point) {
-	switch point {
-	case faults.BeforeLock:
-		p.holdFor(ctx, HoldLock)
-	case faults.BeforeSave:
-		if p.strikes(ctx, Slow) {
-			p.clock.Sleep(ctx, slowness)
-		}
-		p.holdFor(ctx, HoldLock, HoldBefore, HoldAll)
-	case faults.AfterSave:
-		p.holdFor(ctx, HoldAfter)
-	}
 }

@@ -33,9 +33,10 @@ func (k *redisKeys) remember(cmds []redis.Cmder) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, cmd := range cmds {
-		if args := cmd.Args(); cmd.Name() == "set" && (!faults.TakesLock(cmd) || cmd.Err() != nil) {
-			k.deadlines[fmt.Sprint(args[1])] = k.clock.Now().Add(lifetime(cmd))
-			k.locks[fmt.Sprint(args[1])] = faults.TakesLock(cmd)
+		if cmd.Name() == "set" && (!faults.TakesLock(cmd) || cmd.Err() != nil) {
+			key := fmt.Sprint(cmd.Args()[1])
+			k.deadlines[key] = k.clock.Now().Add(lifetime(cmd))
+			k.locks[key] = faults.TakesLock(cmd)
 		}
 	}
 }
