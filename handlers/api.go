@@ -16,7 +16,8 @@ import (
 func (s *server) bearer(handle func(echo.Context, models.Customer) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
-		if token = strings.TrimSpace(token); !strings.EqualFold(scheme, "Bearer") {
+		token = strings.TrimSpace(token)
+		if !strings.EqualFold(scheme, "Bearer") {
 			return errNoToken
 		}
 		if fields, ok := s.signer.Open("token", token, 1); ok {

@@ -27,11 +27,13 @@ func (v *visit) drawDeskOrder(f failure) (err error) {
 	if file.Catalogue, err = v.Store.Catalogue(); err != nil {
 		return err
 	}
-	_, last, err := v.successorsOf(file.Order)
-	if err != nil {
-		return err
+	if file.DuplicateOf != 0 {
+		_, last, err := v.successorsOf(file.Order)
+		if err != nil {
+			return err
+		}
+		file.KeptGone = !last.Standing()
 	}
-	file.KeptGone = file.DuplicateOf != 0 && !last.Standing()
 	if file.Money, err = v.paymentOf(file.Order); err != nil {
 		return err
 	}
@@ -70,7 +72,8 @@ func (v *visit) drawStep(status int, step views.Step) (err error) {
 
 func cancelAtDesk(v *visit) error {
 	step := views.Step{Action: models.ActionCancelled, Reason: input.Trim(v.form.Get("reason"))}
-	if step.Problems.Required("reason", step.Reason, maxReason); step.Problems != nil {
+	step.Problems.Required("reason", step.Reason, maxReason)
+	if step.Problems != nil {
 		return v.drawStep(http.StatusUnprocessableEntity, step)
 	}
 	return v.afterOrderAction(v.Orders.Cancel(v.ctx, orderID(v.c), v.agent(), step.Reason), views.DeskOrderPath(orderID(v.c)))

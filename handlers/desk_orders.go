@@ -12,7 +12,8 @@ import (
 func searchOrders(v *visit) (err error) {
 	found := views.OrderSearch{Query: input.Trim(v.c.QueryParam("q")), List: desk.List(v.c.QueryParam("list"))}
 	status := http.StatusOK
-	switch found.Problems.Optional("q", found.Query, checkout.MaxName); {
+	found.Problems.Optional("q", found.Query, checkout.MaxName)
+	switch {
 	case found.Problems != nil:
 		status = http.StatusUnprocessableEntity
 	case found.Query != "":

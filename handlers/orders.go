@@ -49,7 +49,7 @@ func (s *server) showOrder(c echo.Context) error {
 		err = v.drawOrder(http.StatusOK, views.OrderDetails{News: news})
 	}
 	if err != nil && news.Order != 0 && !errors.Is(err, models.ErrNotFound) {
-		v.fail(c, err)
+		v.explain(c, err)
 		return v.render(http.StatusOK, views.BareConfirmation(v.view, news))
 	}
 	return err
@@ -77,7 +77,8 @@ func (v *visit) drawOrder(status int, page views.OrderDetails) (err error) {
 		if err != nil {
 			return err
 		}
-		if page.KeptGone = !last.Standing(); own.Standing() {
+		page.KeptGone = !last.Standing()
+		if own.Standing() {
 			page.Kept = own.ID
 		}
 	}

@@ -101,7 +101,8 @@ func (s *story) step() func() {
 	}
 	return func() {
 		s.shop.OnSave.Set(func(save func() (models.Decision, error)) (models.Decision, error) {
-			if s.shop.OnSave.Clear(); yes {
+			s.shop.OnSave.Clear()
+			if yes {
 				_, _ = save()
 			}
 			return models.Decision{}, errBroken

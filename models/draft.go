@@ -12,7 +12,7 @@ type Draft struct {
 	Fingerprint    int64
 	Lines          Lines // merged
 	Delivery
-	Keys
+	PhoneKey   string
 	ByCard     bool
 	ShownCents *int64  // the total that the shopper agreed to, if any
 	RepeatOf   OrderID // the earlier order that the shopper knows of

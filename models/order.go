@@ -20,11 +20,6 @@ type Delivery struct {
 	Name, Phone, Country, Address, Postcode, Note string
 }
 
-// Keys are normalised copies of the delivery details that cost too much to work out again.
-type Keys struct {
-	PhoneKey string
-}
-
 // Receipt is the part of an order that never changes, and so may be cached anywhere.
 type Receipt struct {
 	ID       OrderID
@@ -37,7 +32,7 @@ type Receipt struct {
 type Order struct {
 	Receipt
 	Delivery
-	Keys
+	PhoneKey    string // the phone in one spelling, which costs too much to work out again
 	Status      Status
 	Payment     Payment
 	ShopperID   ShopperID

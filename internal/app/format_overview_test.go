@@ -2,8 +2,6 @@ package app_test
 
 import (
 	"database/sql"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -18,11 +16,7 @@ import (
 
 func TestTheCountsOfFormat3StillShowAndAreLabelled(t *testing.T) {
 	shop := shoptest.Start(t, func(s *app.Settings) {
-		content, err := os.ReadFile("testdata/format-3.db")
-		require.NoError(t, err)
-		file := filepath.Join(s.Database.Dir, db.FileName)
-		require.NoError(t, os.WriteFile(file, content, 0o600))
-		old, err := sql.Open(db.SQLiteDriver, file)
+		old, err := sql.Open(db.SQLiteDriver, copyFormat3(t, s.Database.Dir))
 		require.NoError(t, err)
 		_, err = old.Exec(`INSERT INTO tallies VALUES (20820, 'stopped-receipt', 10, 68000), (20820, 'asked', 3, 0), (20820, 'kept-first', 1, 1800)`)
 		require.NoError(t, err)

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -17,7 +16,6 @@ import (
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
-	"oneorder/models/db"
 )
 
 // spelt is an order for one mug, with the hashes and keys that the first version computed for it.
@@ -57,9 +55,7 @@ var (
 // differently. The orders get the IDs from 517 on, and belong to the client that holds the token.
 func startWithOldSpellings(t *testing.T, orders []spelt) *shoptest.Shop {
 	shop := shoptest.Start(t, func(s *app.Settings) {
-		content, err := os.ReadFile("testdata/format-3.db")
-		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(filepath.Join(s.Database.Dir, db.FileName), content, 0o600))
+		copyFormat3(t, s.Database.Dir)
 		db := shoptest.Connect(t, s.Database)
 		for i, o := range orders {
 			id, d := models.OrderID(517+i), o.typed

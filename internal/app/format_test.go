@@ -22,6 +22,16 @@ import (
 	"oneorder/models/desk"
 )
 
+// copyFormat3 makes format-3.db the database in a shop's folder, and returns the file's name.
+func copyFormat3(t *testing.T, dir string) string {
+	t.Helper()
+	content, err := os.ReadFile("testdata/format-3.db")
+	require.NoError(t, err)
+	file := filepath.Join(dir, db.FileName)
+	require.NoError(t, os.WriteFile(file, content, 0o600))
+	return file
+}
+
 // format-3.db was written by the first version, and format-3.json is what its made-up clients held.
 // Never make them again: they stand for the shops that are out there.
 func TestADatabaseOfFormat3OpensWholeAndStillReplays(t *testing.T) {
@@ -29,11 +39,7 @@ func TestADatabaseOfFormat3OpensWholeAndStillReplays(t *testing.T) {
 	text, err := os.ReadFile("testdata/format-3.json")
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &held))
-	shop := shoptest.Start(t, func(s *app.Settings) {
-		content, err := os.ReadFile("testdata/format-3.db")
-		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(filepath.Join(s.Database.Dir, db.FileName), content, 0o600))
-	})
+	shop := shoptest.Start(t, func(s *app.Settings) { copyFormat3(t, s.Database.Dir) })
 	shop.Jump(time.Until(models.Time(shop.Int("SELECT max(placed_at) FROM orders")).UTC()))
 
 	t.Run("every order", func(t *testing.T) {

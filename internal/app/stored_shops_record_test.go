@@ -166,7 +166,8 @@ func (r *recorder) payByCard() {
 		number := r.place(r.app, payment, order).Number
 		page, err := r.app.Pay(r.t.Context(), number)
 		require.NoError(r.t, err)
-		if r.CardOrders[number] = payment; payment != "unpaid" {
+		r.CardOrders[number] = payment
+		if payment != "unpaid" {
 			shoptest.NewBrowser(r.t, "").Post(page.URL, "card", "pay")
 		}
 		if payment == "refunded" {

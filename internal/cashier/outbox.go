@@ -54,7 +54,8 @@ func (c *Cashier) lookAt(ctx context.Context, books *payments.Books) (failure er
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	note := func(after *payments.Books, err error) {
-		if books = after; !errors.Is(err, ErrOtherProvider) { // that goes on the list for a person
+		books = after
+		if !errors.Is(err, ErrOtherProvider) { // that goes on the list for a person
 			failure = cmp.Or(failure, err)
 		}
 	}

@@ -32,7 +32,8 @@ func TestTheBooksAgreeAfterAnyHistory(t *testing.T) {
 			orders, notices := []shoptest.CardOrder{s.CardOrder("mug")}, []testprovider.Notice{}
 			for range 150 {
 				order := &orders[max(0, len(orders)-1-random.IntN(3))]
-				switch notices = append(notices, s.Provider.Notices()...); random.IntN(12) {
+				notices = append(notices, s.Provider.Notices()...)
+				switch random.IntN(12) {
 				case 0:
 					orders = append(orders, s.CardOrder("mug"))
 				case 1, 2:

@@ -83,10 +83,10 @@ type Report struct {
 }
 
 // Show prepares for a form that carries this request ID. Should Redis miss the ID, the scheme deals with it on submit.
-func (c *Checkout) Show(ctx context.Context, t SignedRequestID) {
+func (c *Checkout) Show(ctx context.Context, id SignedRequestID) {
 	if c.Scheme.RedisID {
 		session := c.Redis.Session()
-		_ = session.Set(ctx, cache.Entry{Key: t.idKey(), Value: "1", TTL: FormLifetime})
+		_ = session.Set(ctx, cache.Entry{Key: id.idKey(), Value: "1", TTL: FormLifetime})
 	}
 }
 
@@ -103,7 +103,8 @@ func (c *Checkout) Submit(ctx context.Context, s Submission) (Result, error) {
 	}
 	a := newAttempt(c, s)
 	result, err := a.scheme.submit(context.WithoutCancel(ctx), a)
-	if result.Digest = a.draft.Digest; err != nil {
+	result.Digest = a.draft.Digest
+	if err != nil {
 		result.Outcome = models.Unknown
 	}
 	c.Observe(ctx, Report{&a.Submission, result, a.began, a.scheme})

@@ -24,9 +24,9 @@ func (s Submission) Correcting(earlier models.Order, replace bool) Submission {
 	return s
 }
 
-func (t SignedRequestID) after(earlier models.OrderID) SignedRequestID {
-	t.RequestID = derivedID(t.RequestID, earlier.Number())
-	return t
+func (id SignedRequestID) after(earlier models.OrderID) SignedRequestID {
+	id.RequestID = derivedID(id.RequestID, earlier.Number())
+	return id
 }
 
 func (c *correction) apply(d *models.Draft) {

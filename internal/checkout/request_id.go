@@ -34,9 +34,10 @@ func derivedID(from, reason string) string {
 	return base32.StdEncoding.EncodeToString(sum[:])[:26]
 }
 
-// Seal returns the value of the form's request_id field.
-func (t SignedRequestID) Seal(signer *sign.Signer) string {
-	return signer.Seal("ticket", t.RequestID, string(t.Shopper), strconv.FormatInt(t.SignedAt.Unix(), 36))
+// Seal returns the value of the form's request_id field. The word "ticket" is part of the signature of
+// every form that is open, so it must stay.
+func (id SignedRequestID) Seal(signer *sign.Signer) string {
+	return signer.Seal("ticket", id.RequestID, string(id.Shopper), strconv.FormatInt(id.SignedAt.Unix(), 36))
 }
 
 // OpenRequestID accepts only what Seal made.
@@ -49,13 +50,13 @@ func OpenRequestID(signer *sign.Signer, sealed string) (SignedRequestID, bool) {
 	return SignedRequestID{models.ShopperID(fields[1]), fields[0], time.Unix(signedAt, 0)}, err == nil
 }
 
-func (t SignedRequestID) fromForm() bool { return !t.SignedAt.IsZero() }
+func (id SignedRequestID) fromForm() bool { return !id.SignedAt.IsZero() }
 
-func (t SignedRequestID) expired(now time.Time) bool {
-	return t.fromForm() && now.Sub(t.SignedAt) > FormLifetime
+func (id SignedRequestID) expired(now time.Time) bool {
+	return id.fromForm() && now.Sub(id.SignedAt) > FormLifetime
 }
 
-func (t SignedRequestID) idKey() string { return "id:" + string(t.Shopper) + ":" + t.RequestID }
-func (t SignedRequestID) receiptKey() string {
-	return "receipt:" + string(t.Shopper) + ":" + t.RequestID
+func (id SignedRequestID) idKey() string { return "id:" + string(id.Shopper) + ":" + id.RequestID }
+func (id SignedRequestID) receiptKey() string {
+	return "receipt:" + string(id.Shopper) + ":" + id.RequestID
 }

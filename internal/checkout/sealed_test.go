@@ -21,11 +21,13 @@ func FuzzRequestIDsAndCartsOpenOnlyAsTheyWereSealed(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, sealed string) {
 		openedID, ok := OpenRequestID(signer, sealed)
-		if assert.Equal(t, sealed == signedID.Seal(signer), ok); ok {
+		assert.Equal(t, sealed == signedID.Seal(signer), ok)
+		if ok {
 			assert.Equal(t, signedID, openedID)
 		}
 		openedCart, ok := OpenCookieCart(signer, sealed)
-		if assert.Equal(t, sealed == cookie, ok); ok {
+		assert.Equal(t, sealed == cookie, ok)
+		if ok {
 			assert.Equal(t, cart, openedCart.Cart)
 		}
 	})

@@ -65,7 +65,8 @@ func BooksIn(q *gorm.DB, id models.OrderID) (*Books, error) {
 // new, so a step that changes nothing in the known books does not even wait for the write lock.
 func (s *Store) Take(known *Books, step Step) (*Books, error) {
 	trial := known.clone()
-	if step(trial, s.shop.Now()); trial.equal(known) {
+	step(trial, s.shop.Now())
+	if trial.equal(known) {
 		return known, nil
 	}
 	c := &change{order: known.Order, step: step}

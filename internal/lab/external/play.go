@@ -239,7 +239,8 @@ func (p *play) State(ctx context.Context) (lab.State, error) {
 }
 
 func (p *play) Settle(ctx context.Context) error {
-	if p.recount(ctx); p.failure != nil {
+	p.recount(ctx)
+	if p.failure != nil {
 		return p.failure
 	}
 	return p.counter.settle(ctx, p.want, 0)

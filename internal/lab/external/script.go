@@ -60,7 +60,8 @@ func (s *script) String() string {
 
 func (s *script) purchase(n int) {
 	name := "n"
-	if s.purchases++; s.purchases > 1 {
+	s.purchases++
+	if s.purchases > 1 {
 		name += strconv.Itoa(s.purchases)
 		s.add("%s=$((n + %d))", name, s.purchases-1)
 	}

@@ -126,9 +126,10 @@ func weighFirstVisit(r *rig) error {
 			return err
 		}
 		n, err := io.Copy(io.Discard, response.Body)
-		if total += n; cmp.Or(err, response.Body.Close()) != nil {
+		if err := cmp.Or(err, response.Body.Close()); err != nil {
 			return err
 		}
+		total += n
 	}
 	fmt.Printf("\nA first visit, from the catalogue to the checkout, is %d KB in %d requests.\n", total/1000, len(paths))
 	return nil

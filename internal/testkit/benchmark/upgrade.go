@@ -47,7 +47,8 @@ func (t *target) timeUpgrade(r *rig, database string) error {
 	}
 	shop, selling := t.instances[0], time.Since(start)
 	err = servers.Await(func() error {
-		if time.Sleep(100 * time.Millisecond); !strings.Contains(shop.Output(), "has rebuilt its match index") {
+		time.Sleep(100 * time.Millisecond)
+		if !strings.Contains(shop.Output(), "has rebuilt its match index") {
 			return errors.New("the desk has not caught up")
 		}
 		return nil

@@ -40,7 +40,8 @@ func TestEachRuleCanFail(t *testing.T) {
 			{number: "A", requestID: "first", lines: lines, placedAt: 1, cancelled: true, cancelledAt: sql.NullInt64{Int64: 2, Valid: true}},
 			{number: "B", requestID: "second", lines: lines, placedAt: 3},
 		}}
-		if row.spoil(i, &s); row.want == "" {
+		row.spoil(i, &s)
+		if row.want == "" {
 			assert.Empty(t, check([]*intent{i}, s))
 		} else {
 			assert.Contains(t, rulesOf(check([]*intent{i}, s)), row.want, name)

@@ -97,7 +97,8 @@ func (s *site) failOver() error {
 	}
 	master.Stop(syscall.SIGKILL)
 	err = servers.Await(func() error {
-		if time.Sleep(100 * time.Millisecond); role(replica)[0] != "master" {
+		time.Sleep(100 * time.Millisecond)
+		if role(replica)[0] != "master" {
 			return errors.New("the replica did not take over")
 		}
 		return nil

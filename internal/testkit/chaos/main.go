@@ -35,11 +35,13 @@ func main() {
 	debug.SetGCPercent(400) // the shoppers share the cores with the shop
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	r, err := c.run(ctx)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "chaos:", err)
 		os.Exit(2)
 	}
-	if fmt.Print(r); len(r.violations) > 0 {
+	fmt.Print(r)
+	if len(r.violations) > 0 {
 		os.Exit(1)
 	}
 }
