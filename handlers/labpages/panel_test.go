@@ -79,6 +79,16 @@ func TestAButtonPressedTwiceActsOnce(t *testing.T) {
 	assert.Equal(t, http.StatusBadRequest, b.Post("/lab/hand", "scheme", "none", "recipe", "x").Status)
 }
 
+func TestADoubleClickOpensOneShop(t *testing.T) {
+	b := shoptest.Start(t, shoptest.WithLab(t)).Browser()
+	for path, button := range map[string]string{"/lab/hand": "[name=scheme]", "/lab": "[name=demo]", "/lab/schemes/none": "[name=scheme]"} {
+		form := b.Get(path).Press(button)
+		first, second := b.Submit(form), b.Submit(form)
+		assert.Contains(t, first.Path, "/lab/hand/", path)
+		assert.Equal(t, first.Path, second.Path, path)
+	}
+}
+
 func TestAClosedShopSaysWhyOnItsPageItsPanelAndItsFrame(t *testing.T) {
 	browser := shoptest.Start(t, shoptest.WithLab(t)).Browser()
 	says := func(b shoptest.Browser, closed *tester, cause string) {
