@@ -21,8 +21,9 @@ func (r Report) Count(count func(desk.Purchase)) {
 	case models.Ask:
 		p.Facts = desk.Asked
 	case models.Placed:
-		// The desk reads second orders from the database. But a separate order that was also asked about
-		// names its look-alike there, and not the order that it corrects.
+		// The desk learns of a second order from its RepeatOf, which names only one earlier order. If an
+		// edited form was placed separately and was also asked about, that is the look-alike. So the
+		// order that the form made first is reported here.
 		if r.corrects != nil && !r.corrects.replace {
 			p = desk.Purchase{ID: desk.PurchaseID(r.corrects.earlier.ID), Facts: desk.OrderedAgain}
 		}
@@ -35,6 +36,6 @@ func (r Report) Count(count func(desk.Purchase)) {
 	}
 	// A scheme such as cached-response refuses one copy of a form and replays the next. Only the replay counts then.
 	if p.Facts == desk.Repeated && p.ID > 0 && !r.scheme.UniqueIndex {
-		count(desk.Purchase{ID: desk.FormPurchase(r.RequestID), Facts: desk.CountedElsewhere})
+		count(desk.Purchase{ID: desk.FormPurchase(r.RequestID), Facts: desk.Superseded})
 	}
 }

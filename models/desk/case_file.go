@@ -39,55 +39,6 @@ type CaseFile struct {
 	Total   int     // of the orders that wait, or of all once the case is closed
 }
 
-// QueueEntry is an open case, with the first of the orders that wait.
-type QueueEntry struct {
-	Case
-	Orders []models.Order
-	Total  int
-}
-
-// Queue returns a page of open cases: those that hold unshipped orders first, then by age.
-func (d *Desk) Queue(ctx context.Context, page int) (queue []QueueEntry, more bool, err error) {
-	const ordersShown = 5
-	var cases []Case
-	err = d.store.DB.Read(ctx, "reading the queue", func(q *gorm.DB) error {
-		err := q.Where("verdict = ''").Order("held DESC, all_shipped, opened_at, id").
-			Offset(page * models.PageSize).Limit(models.PageSize + 1).Find(&cases).Error
-		if err != nil {
-			return err
-		}
-		for _, c := range cases[:min(len(cases), models.PageSize)] {
-			ids, err := c.orders(q)
-			if err != nil {
-				return err
-			}
-			orders, err := ordersIn(q, ids[:min(len(ids), ordersShown)])
-			if err != nil {
-				return err
-			} else if len(orders) > 0 { // otherwise it has just been closed
-				queue = append(queue, QueueEntry{c, orders, len(ids)})
-			}
-		}
-		return nil
-	})
-	return queue, len(cases) > models.PageSize, err
-}
-
-// orders lists, oldest first, the orders that wait in an open case, or all that were in a closed one.
-func (c Case) orders(q *gorm.DB) (ids []models.OrderID, err error) {
-	if c.Verdict != "" {
-		err = q.Model(&CaseOrder{}).Where("case_id = ?", c.ID).Order("order_id").Pluck("order_id", &ids).Error
-		return ids, err
-	}
-	err = q.Raw("? UNION ? ORDER BY 1",
-		openMatches(q, c.ID).Select("later").Where("later_waits"), openMatches(q, c.ID).Select("earlier").Where("earlier_waits")).Scan(&ids).Error
-	return ids, err
-}
-
-func openMatches(q *gorm.DB, id models.CaseID) *gorm.DB {
-	return q.Model(&Match{}).Where("case_id = ? AND "+isOpen, id)
-}
-
 // CaseFile returns a case with one page of its orders. A page past the end is the last.
 func (d *Desk) CaseFile(ctx context.Context, id models.CaseID, page int) (CaseFile, error) {
 	return db.Get(ctx, d.store.DB, "reading a case", func(q *gorm.DB) (file CaseFile, err error) {
@@ -125,11 +76,12 @@ func keptAmong(matches []Match) (ids []models.OrderID) {
 			}
 		}
 	}
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	ids = distinct(ids)
 	return ids[max(0, len(ids)-CasePageSize):]
 }
 
-// show reads the histories first. Should an order change in between, its sighting is then the stale one.
+// show reads the orders for a page. It reads their histories first: if an order changes between the two
+// reads, its sighting is then too old, and a decision on it is refused.
 func show(q *gorm.DB, ids []models.OrderID, matches []Match) ([]Shown, error) {
 	var events []models.OrderEvent
 	if err := q.Select("id", "order_id").Find(&events, "order_id IN ?", ids).Error; err != nil {

@@ -10,10 +10,13 @@ import (
 	"oneorder/models"
 )
 
-// matchInherited finds the true pairs in the open cases of format 3, which recorded only their orders.
-// The migration chained those with Inherited matches, and they go on holding the orders for an agent.
-// Nothing records that it has run, so it runs once after each start. The second time it adds no match,
-// and once those cases are decided it only reads.
+// matchInherited finds the true pairs in the open cases of an upgraded shop. The first version (format 3)
+// recorded only which orders were in a case. The migration chained those with Inherited matches, which
+// go on holding the orders for an agent.
+//
+// Nothing records that it has run, so it runs once after each start. That is safe, because openCases
+// changes no known match but an inherited one, and makes no kept order wait. When no inherited match is
+// open, as in any new shop, it costs one read.
 func (d *Desk) matchInherited(ctx context.Context) error {
 	if d.inheritedMatched.Load() {
 		return nil
@@ -35,6 +38,7 @@ func (d *Desk) matchInherited(ctx context.Context) error {
 	return nil
 }
 
+// matchAmong compares the orders with each other, and with no order outside the list.
 func matchAmong(tx *gorm.DB, ids []models.OrderID, now models.Time) error {
 	standing, err := standingEntries(tx, ids)
 	if err != nil {

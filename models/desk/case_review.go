@@ -20,7 +20,7 @@ func Review(tx *gorm.DB, id models.OrderID, by models.Actor, now models.Time) er
 	if err != nil {
 		return err
 	}
-	if order.Standing() {
+	if order.Standing() { // a confirmed repeat leaves nothing to decide once both orders have shipped
 		err = closeMatches(tx.Where("deliberate AND NOT EXISTS (?)", unshipped(tx)), id)
 	} else {
 		err = withdraw(tx, []models.OrderID{id}, matches, by, now)
@@ -48,7 +48,7 @@ func withdraw(tx *gorm.DB, gone []models.OrderID, matches []Match, by models.Act
 	for _, m := range matches {
 		ids = append(ids, m.Earlier, m.Later)
 	}
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	ids = distinct(ids)
 	neighbours, err := ordersIn(tx.Where(models.Standing), ids[max(0, len(ids)-idsAtOnce):])
 	if err != nil {
 		return err

@@ -32,13 +32,8 @@ func (d *Desk) Check(ctx context.Context) error {
 			return err
 		}
 		err := d.store.DB.Write(ctx, "opening cases", func(tx *gorm.DB) error {
-			if stale, err := r.stale(tx); err != nil {
+			if err := r.redoIfStale(tx); err != nil {
 				return err
-			} else if stale { // search again, this time under the lock, where nothing can move
-				r = round{}
-				if err := r.prepare(tx); err != nil {
-					return err
-				}
 			}
 			return r.store(tx, d.store.Now())
 		})
@@ -58,6 +53,7 @@ type round struct {
 	placed      counts
 }
 
+// prepare chooses the round's orders and finds their pairs. It writes nothing.
 func (r *round) prepare(q *gorm.DB) (err error) {
 	if r.after, err = checkedUpTo(q); err != nil {
 		return err
@@ -97,13 +93,17 @@ func (r *round) prepare(q *gorm.DB) (err error) {
 	return err
 }
 
-// stale reports whether a paired order was cancelled during the search. Its place in the chain of
-// pairs may then belong to an older order.
-func (r *round) stale(tx *gorm.DB) (bool, error) {
-	stand, err := allStand(tx, pairedOrders(r.pairs))
-	return !stand, err
+// redoIfStale searches again if a paired order was cancelled during the search, because its place in the
+// chain of pairs may now belong to an older order. This time it holds the write lock, so nothing can move.
+func (r *round) redoIfStale(tx *gorm.DB) error {
+	if stand, err := allStand(tx, pairedOrders(r.pairs)); err != nil || stand {
+		return err
+	}
+	*r = round{}
+	return r.prepare(tx)
 }
 
+// store moves the mark, and writes what the round has found. Only one instance can move it from r.after.
 func (r *round) store(tx *gorm.DB, now models.Time) error {
 	claim := tx.Model(&models.Settings{}).Where("checked_up_to = ?", r.after).Update("checked_up_to", r.last)
 	if claim.Error != nil || claim.RowsAffected == 0 {

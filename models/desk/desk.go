@@ -1,13 +1,20 @@
 // Package desk finds the duplicates that no lock or ID can, such as one purchase made from two devices,
 // and holds them until a person decides.
 //
-// The checker (checker.go) follows the new orders and pairs each with earlier ones that it resembles
-// (match.go). Connected pairs form a case (case_opening.go), which keeps its orders from shipping until
-// an agent resolves it (resolution.go). The desk cancels nothing by itself.
+// The checker (checker.go) follows the new orders. For each it finds the earlier ones that are worth
+// comparing (match_finder.go), and one rule says which of those are suspects (match_rule.go). Each such
+// pair is stored as a Match, and connected matches form a Case (case_opening.go). A case keeps its orders
+// from shipping (hold.go) until an agent resolves it (resolution.go). The desk cancels nothing by itself.
+//
+// An order "stands" if it is placed or shipped, and has not been ruled a duplicate.
+//
+// The desk also counts the repeats that the checkout has stopped (purchase.go, counter.go) for its
+// overview (overview.go), and lets staff look orders up (search.go, lists.go).
 package desk
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"gorm.io/gorm"
@@ -20,7 +27,7 @@ type Desk struct {
 	store   *models.Store
 	counted counter
 
-	inheritedMatched atomic.Bool
+	inheritedMatched atomic.Bool // matchInherited has run since the start
 }
 
 // New returns the desk for a store's orders.
@@ -43,3 +50,22 @@ func checkedUpTo(q *gorm.DB) (models.OrderID, error) {
 
 // idsAtOnce keeps a list of IDs far below either database's limit on the values of one statement.
 const idsAtOnce = 1000
+
+// distinct sorts the IDs in place, and returns each once.
+func distinct(ids []models.OrderID) []models.OrderID {
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func idsOf(orders []models.Order) []models.OrderID {
+	ids := make([]models.OrderID, len(orders))
+	for i, order := range orders {
+		ids[i] = order.ID
+	}
+	return ids
+}
+
+func ordersIn(q *gorm.DB, ids []models.OrderID) (orders []models.Order, err error) {
+	err = models.Orders(q).Order("id").Find(&orders, "id IN ?", ids).Error
+	return orders, err
+}

@@ -21,7 +21,7 @@ var (
 type Hold struct {
 	Unchecked bool
 	Case      models.CaseID // the case that the order waits in, if any
-	Held      bool          // by that case
+	Held      bool          // false if it waits only as a repeat that the shopper has confirmed
 }
 
 // Err is nil if the order may ship.

@@ -21,8 +21,7 @@ func pairedOrders(pairs []pair) []models.OrderID {
 	for _, p := range pairs {
 		ids = append(ids, p.earlier, p.later)
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	return distinct(ids)
 }
 
 // allStand reports whether the IDs are those of as many different orders, and each of them stands.

@@ -28,7 +28,7 @@ type seeker struct {
 	kind       matchindex.Kind
 	looks      uint8
 	done       bool
-	otherNames uint64 // a bit for each that it has seen, by a hash
+	otherNames uint64 // a bit for each other name that it has seen at this phone or door
 
 	earlier     *seeker // of the order before it in this slot
 	nextWaiting *seeker
@@ -60,7 +60,7 @@ func (s *seeker) look(r *matchindex.Record, order *entry) {
 	// One Door key serves "1 High Street" in every town. Only those at this very address are its crowd.
 	atOneDoor := s.kind == matchindex.Door && mine.AddressMayMatch(r.Signature)
 	if r.Signature.Name != mine.Name && (s.kind == matchindex.Phone || atOneDoor) {
-		s.otherNames |= 1 << (r.Signature.Name % 59)
+		s.otherNames |= 1 << (r.Signature.Name % 59) // a prime, so that the whole signature chooses the bit
 	}
 	s.looks++
 	s.done = firm && (s.kind == matchindex.Customer || s.order.nameKey == order.nameKey) || s.looks == maxLooks || s.inCrowd()

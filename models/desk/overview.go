@@ -99,6 +99,8 @@ func (o *Overview) readNotes(q *gorm.DB, noted notes) error {
 // purchase did make a second order, and readDuplicates counts that. This is never stored, for a shopper
 // may yet keep the duplicate.
 func (n notes) addDuplicates(q *gorm.DB) error {
+	// Only a pair with a noted or a stored purchase matters. The lowest noted ID stands in for the list
+	// of them all, and "+ 0" keeps the planner on the index of duplicates.
 	lowest := PurchaseID(math.MaxInt64)
 	for id := range n {
 		lowest = min(lowest, id)
@@ -108,8 +110,8 @@ func (n notes) addDuplicates(q *gorm.DB) error {
 		OR EXISTS (SELECT 1 FROM purchases WHERE purchases.id = orders.id)
 		OR EXISTS (SELECT 1 FROM purchases WHERE purchases.id = duplicate_of))`, lowest, lowest).Find(&pairs).Error
 	for _, p := range pairs {
-		n.add(Purchase{ID: p.ID, Facts: CountedElsewhere})
-		n.add(Purchase{ID: p.DuplicateOf, Facts: CountedElsewhere})
+		n.add(Purchase{ID: p.ID, Facts: Superseded})
+		n.add(Purchase{ID: p.DuplicateOf, Facts: Superseded})
 	}
 	return err
 }

@@ -35,10 +35,10 @@ const (
 	Asked                          // the shopper was asked whether they want a second one
 	KeptFirst                      // they said no
 	OrderedAgain                   // they placed a second order on purpose
-	Replaced                       // they replaced its order with a corrected one
 
-	// CountedElsewhere takes a purchase's repeat back, because another row or the desk counts that purchase.
-	CountedElsewhere = Replaced
+	// Superseded means that something else stands for the purchase now, so this row counts no repeat and
+	// no saving. That may be a corrected order, a duplicate at the desk, or another row for the same form.
+	Superseded
 )
 
 func (f Facts) anyOf(others Facts) bool { return f&others != 0 }
@@ -55,8 +55,7 @@ func (p Purchase) with(other Purchase) Purchase {
 // addPurchase is the overview's rule. It counts a purchase once, or takes it back if times is -1.
 // Only a repeat is shown by day, so the other tallies are all kept under the time zero.
 func (c counts) addPurchase(p Purchase, times int64) {
-	// A shopper who went on to place another order was spared nothing.
-	spared := !p.Facts.anyOf(OrderedAgain | Replaced)
+	spared := !p.Facts.anyOf(OrderedAgain | Superseded) // the shopper was spared a second order
 	if spared && p.Facts.anyOf(Repeated) {
 		c.add(p.RepeatedAt, p.StoppedBy, times, 0)
 	}

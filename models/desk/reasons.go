@@ -22,3 +22,13 @@ func (r Reasons) suffice() bool {
 	phone, name, address := r&SamePhone != 0, r&(SameName|SimilarName) != 0, r&(SameAddress|SimilarAddress) != 0
 	return r&SameCustomer != 0 || phone && (name || address) || name && address
 }
+
+// weight ranks reasons: the same customer outweighs all others together, and the same outweighs the similar.
+func (r Reasons) weight() (weight int) {
+	for reason, points := range map[Reasons]int{SameCustomer: 8, SamePhone: 2, SameName: 2, SameAddress: 2, SimilarName: 1, SimilarAddress: 1} {
+		if r&reason != 0 {
+			weight += points
+		}
+	}
+	return weight
+}

@@ -199,13 +199,22 @@ func TestAnInheritedCaseGetsItsTruePairs(t *testing.T) {
 		s.Exec("DELETE FROM matches")
 		s.Exec("INSERT INTO case_orders VALUES (1, 3, FALSE)")
 		s.Exec("INSERT INTO matches SELECT id, id - 1, 1, ?, FALSE, TRUE, TRUE FROM orders WHERE id > 1", desk.Inherited)
-		for range 2 {
+		restart := func() (matches []string) {
 			storetest.Open(t, s.Options).Check()
+			return s.Strings(`SELECT earlier || ' ' || later || ' ' || case_id || ' ' || reasons || ' ' || earlier_waits || ' ' || later_waits
+				FROM matches ORDER BY later, earlier`)
 		}
+		assert.Equal(t, restart(), restart(), "a second start changes no match")
 		assert.Equal(t, []string{"1 2", "2 4"}, s.Strings("SELECT earlier || ' ' || later FROM matches WHERE reasons <> ? ORDER BY later", desk.Inherited))
 		assert.Len(t, held(t, s), 4)
 		assert.ErrorIs(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1)), desk.ErrUnrelated)
-		assert.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 1, 0), 1, 3)))
+
+		partly := keeping(page(t, s, 1, 0), 1, 2)
+		partly.Shown = partly.Shown[:2]
+		require.NoError(t, s.Steps.Resolve(t.Context(), partly))
+		restart()
+		assert.Equal(t, []models.OrderID{3, 4}, held(t, s), "a start makes no kept order wait again")
+		assert.NoError(t, s.Steps.Resolve(t.Context(), keeping(page(t, s, 3, 0), 3)))
 	})
 }
 

@@ -6,11 +6,10 @@ import (
 
 	"gorm.io/gorm"
 
+	"oneorder/internal/input"
 	"oneorder/models"
 	"oneorder/models/db"
 	"oneorder/models/desk/matchindex"
-
-	"oneorder/internal/input"
 )
 
 // Search finds orders by number, by any parts of the name in any order, or by phone in any spelling or
