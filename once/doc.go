@@ -51,6 +51,7 @@
 //
 // # Reading the source
 //
-// Start with once.go, and then spend in store.go, which is the whole guard. The other files give it
-// a transaction on each database, and a request and a reply in HTTP.
+// Start with once.go, and then guard.go, which is the whole guard. It gets a transaction from postgres.go
+// or sqlite.go, and lends that to your function in loan.go. For HTTP, middleware.go reads the request
+// (request.go), calls the same guard, and holds the reply back until the commit (reply.go).
 package once

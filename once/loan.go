@@ -37,6 +37,7 @@ func (t *transaction) lend(ctx context.Context, db *gorm.DB, fn func(*gorm.DB) (
 	return result, err
 }
 
+// end closes the queries that are left open, and refuses any further statement.
 func (l *loan) end() (wasOver bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -47,6 +48,7 @@ func (l *loan) end() (wasOver bool) {
 	return wasOver
 }
 
+// Commit and Rollback are how GORM knows a transaction. Only the guard may end it, so both fail the call.
 func (l *loan) Commit() error { return l.Rollback() }
 
 func (l *loan) Rollback() error {

@@ -60,7 +60,8 @@ func NewMiddleware(store *Store, opts Options) (*Middleware, error) {
 	if opts.OnError == nil {
 		opts.OnError = WriteError
 	}
-	// No Key has so short a hash, and Prune never reaches this time.
+	// The secret is stored as the result of a key of its own, so one instance makes it and all others get
+	// it replayed. No Key has so short a hash, and Prune never reaches this time.
 	secret, _, err := store.spend(context.Background(), []byte("secret"), []byte{}, math.MaxInt64,
 		func(*gorm.DB) ([]byte, error) { return []byte(rand.Text()), nil })
 	if err != nil {
@@ -102,7 +103,8 @@ func (m *Middleware) serve(w http.ResponseWriter, r *http.Request, next http.Han
 	}
 	var first *recorder
 	defer func() {
-		// After a panic, a framework's recovery may write to the recorder. The client would then get a 200.
+		// If the handler panics, a framework's recovery may write its error to the recorder, which is
+		// never sent. Without a status from here, the client would then get an empty 200.
 		if first != nil && !first.returned {
 			w.WriteHeader(http.StatusInternalServerError)
 		}

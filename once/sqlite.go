@@ -28,7 +28,7 @@ type sqliteEngine struct {
 // group is the calls of one transaction. They read err after done is closed.
 type group struct {
 	*transaction
-	room int
+	room int // how many more calls may join
 	err  error
 	done chan struct{}
 }
@@ -82,7 +82,8 @@ func (e *sqliteEngine) transact(ctx context.Context, work func(*transaction) err
 			err = errors.Join(err, wrap("committing", g.err))
 		}
 	}()
-	if g.run("SAVEPOINT once"); g.err == nil {
+	g.run("SAVEPOINT once")
+	if g.err == nil {
 		err = work(g.transaction)
 		keep = err == nil
 	}

@@ -59,6 +59,7 @@ func (t *transaction) exec(ctx context.Context, query string, args ...any) (int6
 	return result.RowsAffected()
 }
 
+// execute runs any statement that returns no rows, also one of the guarded function's.
 func (t *transaction) execute(ctx context.Context, query string, prepare bool, args []any) (sql.Result, error) {
 	ctx, statement := t.ready(ctx, query, prepare) //nolint:sqlclosecheck // the transaction closes it
 	if statement != nil {
