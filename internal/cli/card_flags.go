@@ -52,6 +52,7 @@ func (c CardFlags) cards() (app.Cards, error) {
 	return app.Cards{}, errors.New(problem)
 }
 
+// private reports whether a request to the address is encrypted, or stays on this machine.
 func private(address string) bool {
 	u, _ := url.Parse(address) // the caller has checked it
 	return u.Scheme == "https" || u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()

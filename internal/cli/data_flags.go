@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 
 	"oneorder/internal/cache"
-	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
 	"oneorder/models"
 )
@@ -22,15 +20,6 @@ type DataFlags struct {
 	DatabaseURL string     `placeholder:"URL" help:"postgres://… to use PostgreSQL instead of SQLite."`
 	RedisURL    string     `placeholder:"URL" help:"redis://, rediss://, redis+cluster:// or redis+sentinel:// to use a real Redis instead of the embedded one."`
 	LogLevel    slog.Level `default:"info" placeholder:"LEVEL" help:"debug (a line for each request), info, warn or error."`
-}
-
-// SchemeNames lists the values of --scheme.
-func SchemeNames() string {
-	var names []string
-	for _, scheme := range checkout.Schemes() {
-		names = append(names, scheme.Name)
-	}
-	return strings.Join(names, ", ")
 }
 
 func (c *DataFlags) log() *slog.Logger {

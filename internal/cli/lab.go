@@ -97,7 +97,7 @@ func playGrid(ctx context.Context, flags *DataFlags, grid chosenGrid) ([]*lab.Ru
 	return runs, err
 }
 
-// refuseDatabase only remarks on the variable, which may have been set for the shop.
+// refuseDatabase fails for the flag --database-url. It only remarks on the variable, which may have been set for the shop.
 func refuseDatabase(flags *DataFlags, parsed *kong.Context) error {
 	const reason = "each cell runs in a temporary SQLite database of its own"
 	if slices.ContainsFunc(parsed.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "database-url" }) {
@@ -154,23 +154,4 @@ func (l *Lab) print(columns int, runs []*lab.Run) error {
 	}
 	_, err := fmt.Print(strings.Join(timelines, "\n"))
 	return err
-}
-
-// pick returns the named items, or all of them if none is named.
-func pick[T any](kind string, all []T, nameOf func(T) string, wanted []string) (picked []T, err error) {
-	names := make([]string, len(all))
-	for i, item := range all {
-		names[i] = nameOf(item)
-	}
-	for _, name := range wanted {
-		i := slices.Index(names, strings.ToLower(strings.TrimSpace(name)))
-		if i < 0 {
-			return nil, fmt.Errorf("there is no %s %q; choose from %s", kind, name, strings.Join(names, ", "))
-		}
-		picked = append(picked, all[i])
-	}
-	if picked == nil {
-		return all, nil
-	}
-	return picked, nil
 }

@@ -36,8 +36,8 @@ func printGrid(w io.Writer, columns int, runs []*lab.Run) {
 			fmt.Fprint(w, "\t", row[0].Scenario.Want)
 		}
 		for _, run := range row {
-			if moved := run.Books.Provider; payments {
-				fmt.Fprintf(w, "\t%d/%d %s", moved.Charges, moved.Refunds, run.Verdict)
+			if payments {
+				fmt.Fprintf(w, "\t%d/%d %s", run.Books.Provider.Charges, run.Books.Provider.Refunds, run.Verdict)
 			} else {
 				fmt.Fprint(w, "\t", run.Orders, " ", run.Verdict)
 			}
@@ -85,7 +85,8 @@ func counted(run *lab.Run) string {
 
 // stateColumns is what the shop held after a step, between tabs, and their headings.
 func stateColumns(l *views.Locale, run *lab.Run, e lab.Event) (headings, state string) {
-	if b := e.Books; run.Scenario.IsPayment() {
+	if run.Scenario.IsPayment() {
+		b := e.Books
 		return "Provider\tShop\tOrder", labviews.Tally(l, b.Provider) + "\t" + labviews.Tally(l, b.Shop) + "\t" + labviews.Standing(l, b)
 	}
 	return "Orders\tRedis keys", fmt.Sprintf("%d\t%s", e.Orders, cmp.Or(strings.Join(e.Keys, " "), "(none)"))

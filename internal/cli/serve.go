@@ -27,6 +27,15 @@ type Serve struct {
 	CardFlags
 }
 
+// SchemeNames lists the values of --scheme.
+func SchemeNames() string {
+	var names []string
+	for _, scheme := range checkout.Schemes() {
+		names = append(names, scheme.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
 // Run serves until ctx ends.
 func (s *Serve) Run(ctx context.Context, flags *DataFlags) (err error) {
 	settings, err := s.settings(flags)

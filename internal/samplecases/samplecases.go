@@ -2,7 +2,6 @@
 package samplecases
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -72,8 +71,10 @@ func (s Shop) Last(ctx context.Context) (models.OrderID, error) {
 // on purpose, and a copy of an order that has shipped. It returns the last order. Each step is safe to
 // repeat, so two calls at once make the samples once, and a call after a failure finishes them.
 func (s Shop) Make(ctx context.Context) (last models.OrderID, err error) {
-	if last, err = s.Last(ctx); err != nil || last != 0 {
-		return last, cmp.Or(err, s.Desk.Check(ctx))
+	if last, err = s.Last(ctx); err != nil {
+		return 0, err
+	} else if last != 0 {
+		return last, s.Desk.Check(ctx)
 	}
 	catalogue, err := s.Orders.Catalogue()
 	if err != nil {
@@ -99,7 +100,10 @@ func (s Shop) Make(ctx context.Context) (last models.OrderID, err error) {
 		if sample.then == nil {
 			continue
 		}
-		if err := cmp.Or(s.Desk.Check(ctx), sample.then(s, ctx, last)); err != nil {
+		if err := s.Desk.Check(ctx); err != nil {
+			return 0, err
+		}
+		if err := sample.then(s, ctx, last); err != nil {
 			return 0, err
 		}
 	}

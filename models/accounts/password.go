@@ -31,6 +31,7 @@ func hashPassword(ctx context.Context, password string) (string, error) {
 		&argon2id.Params{Memory: 19 * 1024, Iterations: 2, Parallelism: 1, SaltLength: 16, KeyLength: 32})
 }
 
+// checkPassword returns nil for the right password. An empty hash stands for an account that does not exist.
 func checkPassword(ctx context.Context, password, hash string) error {
 	if hash == "" {
 		_, err := hashPassword(ctx, password) // only to spend the same time

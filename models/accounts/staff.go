@@ -5,9 +5,9 @@ import (
 	"crypto/rand"
 	"errors"
 
-	"oneorder/models"
-
 	"gorm.io/gorm"
+
+	"oneorder/models"
 )
 
 // FirstStaff is the account that a new shop makes for itself.
