@@ -28,6 +28,9 @@ func (c *Cashier) askAbout(ctx context.Context, books *payments.Books, a payment
 	} else if err != nil {
 		return books, err
 	}
+	if a.Confirming && session.State == payments.Open {
+		return c.Payments.Take(books, payments.DenyConfirmation(a.ID, session.URL))
+	}
 	return c.Payments.Take(books, payments.BookSession(session))
 }
 

@@ -126,6 +126,43 @@ func TestTheReturnRacingTheNoticeMakesOneStep(t *testing.T) {
 	})
 }
 
+func TestAnAnswerFromBeforeThePaymentDoesNotAskTheShopperToPayAgain(t *testing.T) {
+	each(t, func(t *testing.T, s shop) {
+		s.Provider.OnCall.Set(shoptest.Down)
+		order, gate := s.CardOrder("mug"), s.NewGate()
+		s.Provider.OnNext(createSession, shoptest.HoldReply(gate))
+		s.Jump(soon)
+		looked := make(chan error)
+		go func() { looked <- s.Other.Cashier.Work(t.Context()) }()
+		gate.Wait() // the reply says that the new page is open, and is slow to reach the other instance
+		order.Session = shoptest.SessionOf(order.PressPay())
+
+		s.Provider.OnCall.Set(shoptest.Down)
+		assert.Equal(t, "confirming", shoptest.StageOf(s.Provider.Press(order.Browser, order.Session, "pay")))
+		gate.Open()
+		require.NoError(t, <-looked)
+		assert.Equal(t, "confirming", order.Stage())
+
+		s.Provider.OnCall.Clear()
+		s.SettleAfter(soon)
+		assert.Equal(t, "paid", order.Stage())
+	})
+}
+
+func TestAReturnThatOnlyClaimsAPaymentLeavesTheOrderPayable(t *testing.T) {
+	each(t, func(t *testing.T, s shop) {
+		order := s.CardOrder("mug")
+		s.Provider.OnCall.Set(shoptest.Down)
+		back := order.Path() + "/return/" + s.Strings("SELECT id FROM payment_attempts")[0] + "?paid=1"
+		assert.Equal(t, "confirming", shoptest.StageOf(order.Get(back)))
+
+		s.Provider.OnCall.Clear()
+		s.SettleAfter(soon)
+		assert.Equal(t, "unpaid", order.Stage())
+		assert.Equal(t, order.Session, shoptest.SessionOf(order.PressPay()))
+	})
+}
+
 func TestMoneyForACancelledOrderIsRefundedAndTheShopperTold(t *testing.T) {
 	each(t, func(t *testing.T, s shop) {
 		order := s.CardOrder("mug")

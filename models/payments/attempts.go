@@ -167,6 +167,16 @@ func AwaitConfirmation(id string) Step {
 	}
 }
 
+// DenyConfirmation is for an attempt that is still open at the provider, though the shopper had claimed to
+// have paid. The provider must have been asked after that claim.
+func DenyConfirmation(id, url string) Step {
+	return func(b *Books, _ models.Time) {
+		if a := b.Attempt(id); a != nil && a.State == AttemptOpen {
+			a.Confirming, a.URL = false, url
+		}
+	}
+}
+
 // BookSession applies what the provider says of a session to its own attempt, and to no other.
 func BookSession(s Session) Step {
 	return func(b *Books, now models.Time) {
@@ -182,7 +192,8 @@ func BookSession(s Session) Step {
 			a.SessionID = s.ID
 			a.end(SessionExpired)
 		case a.isOpen():
-			a.State, a.SessionID, a.URL, a.Confirming = AttemptOpen, s.ID, s.URL, s.State == Processing
+			a.State, a.SessionID, a.URL = AttemptOpen, s.ID, s.URL
+			a.Confirming = a.Confirming || s.State == Processing // "open" may be an answer from before the payment
 		}
 	}
 }
