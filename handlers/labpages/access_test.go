@@ -18,6 +18,14 @@ func host(name string) change    { return func(r *http.Request) { r.Host = name 
 func peer(address string) change { return func(r *http.Request) { r.RemoteAddr = address } }
 func header(name string) change  { return func(r *http.Request) { r.Header.Set(name, "127.0.0.1") } }
 
+// cameFrom is what a browser says of the page that led to a request.
+func cameFrom(header, page, site string) change {
+	return func(r *http.Request) {
+		r.Header.Set(header, page)
+		r.Header.Set("Sec-Fetch-Site", site)
+	}
+}
+
 // assertLab asks for each kind of the lab's routes, and for the link to it, as a local browser would but for one change.
 func assertLab(t *testing.T, served bool, shop *shoptest.Shop, privateBase string, change change) {
 	t.Helper()
@@ -62,11 +70,24 @@ func TestTheLabAnswersOnlyDirectLocalRequestsUnlessItIsPublic(t *testing.T) {
 		"X-Forwarded-Host":           {header("X-Forwarded-Host"), false},
 		"X-Real-IP":                  {header("X-Real-IP"), false},
 		"Via":                        {header("Via"), false},
-		"nginx with just proxy_pass": {func(r *http.Request) { r.Proto, r.ProtoMinor = "HTTP/1.0", 0 }, false},
+		"an old nginx":               {func(r *http.Request) { r.Proto, r.ProtoMinor = "HTTP/1.0", 0 }, false},
+		"a page of the shop":         {cameFrom("Referer", "http://localhost:8080/cart", "same-origin"), true},
+		"a silent proxy":             {cameFrom("Referer", "https://shop.example/cart", "same-origin"), false},
+		"a silent proxy, no Referer": {cameFrom("Origin", "https://shop.example", "same-origin"), false},
+		"a silent proxy without TLS": {cameFrom("Referer", "http://shop.example/cart", ""), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			assertLab(t, c.direct, local, localBase, c.change)
 			assertLab(t, true, public, publicBase, c.change)
 		})
 	}
+}
+
+func TestALinkOnAnotherSiteOpensTheLocalLab(t *testing.T) {
+	shop := shoptest.Start(t, shoptest.WithLab(t))
+	r, reply := httptest.NewRequest(http.MethodGet, "/lab", nil), httptest.NewRecorder()
+	r.Host, r.RemoteAddr = "127.0.0.1:8080", "127.0.0.1:50000"
+	cameFrom("Referer", "https://manual.example/", "cross-site")(r)
+	shop.ServeHTTP(reply, r)
+	assert.Equal(t, http.StatusOK, reply.Code)
 }
