@@ -67,14 +67,23 @@ func (r *Registry) close(id string, cause Cause) {
 	r.mu.Lock()
 	s, open := r.shops[id]
 	if open {
-		delete(r.shops, id)
-		r.closings = append(r.closings[max(0, len(r.closings)+1-closingsKept):], Closing{cause, s.Scheme.Name, s.CashierName(), s.Recipe.Name, id})
+		r.withdraw(s, cause)
 	}
 	r.mu.Unlock()
 	if open {
-		s.idle.Stop()
-		s.end()
-		throwaway.Await(&s.users, longestClose)
-		_ = s.shop.Close() // at worst its folder stays until the next start, and its keys until they expire
+		s.shut()
 	}
+}
+
+// withdraw frees a shop's place, and notes why. The caller holds r.mu, and shuts the shop after unlocking.
+func (r *Registry) withdraw(s *Shop, cause Cause) {
+	delete(r.shops, s.ID)
+	r.closings = append(r.closings[max(0, len(r.closings)+1-closingsKept):], Closing{cause, s.Scheme.Name, s.CashierName(), s.Recipe.Name, s.ID})
+}
+
+func (s *Shop) shut() {
+	s.idle.Stop()
+	s.end()
+	throwaway.Await(&s.users, longestClose)
+	_ = s.shop.Close() // at worst its folder stays until the next start, and its keys until they expire
 }

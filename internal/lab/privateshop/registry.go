@@ -73,17 +73,18 @@ func (r *Registry) start(ctx context.Context, setup Setup) (s *Shop, err error) 
 	if err = s.prepare(ctx); err != nil {
 		return nil, errors.Join(err, s.shop.Close())
 	}
-	replaced, cause, err := r.admit(s)
+	replaced, err := r.admit(s)
 	if err != nil {
 		return nil, errors.Join(err, s.shop.Close())
 	} else if replaced != nil {
-		r.close(replaced.ID, cause)
+		replaced.shut()
 	}
 	return s, nil
 }
 
-// admit adds a shop if there is room, and returns the one that must close for it, if any.
-func (r *Registry) admit(s *Shop) (replaced *Shop, cause Cause, err error) {
+// admit adds a shop if there is room, and returns the one whose place it took, if any. That one is
+// withdrawn in the same step, so two new shops cannot both take its place.
+func (r *Registry) admit(s *Shop) (*Shop, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var theirs []*Shop
@@ -92,19 +93,22 @@ func (r *Registry) admit(s *Shop) (replaced *Shop, cause Cause, err error) {
 			theirs = append(theirs, other)
 		}
 	}
-	replaced, cause = r.shops[s.Replaces], Reset
+	replaced, cause := r.shops[s.Replaces], Reset
 	if replaced == nil && len(theirs) >= shopsPerTester {
 		replaced, cause = slices.MinFunc(theirs, func(a, b *Shop) int { return a.opened.Compare(b.opened) }), Replaced
 	}
 	if r.closed || replaced == nil && len(r.shops) >= maxShops {
-		return nil, "", throwaway.ErrFull
+		return nil, throwaway.ErrFull
+	}
+	if replaced != nil {
+		r.withdraw(replaced, cause)
 	}
 	r.shops[s.ID] = s
 	if s.Cashier != nil {
 		s.users.Go(s.sendNotices)
 	}
 	s.idle = time.AfterFunc(longestIdle, func() { r.close(s.ID, Unused) })
-	return replaced, cause, nil
+	return replaced, nil
 }
 
 // Use keeps a private shop open while use runs.
