@@ -38,7 +38,7 @@ func main() {
 	address := flag.String("addr", "127.0.0.1:8081", "where to listen")
 	file := flag.String("db", "mugs.db", "the SQLite file")
 	flag.Parse()
-	db, err := gorm.Open(sqlite.New(sqlite.Config{DriverName: "sqlite", DSN: *file + "?_journal_mode=WAL&_busy_timeout=5000"}))
+	db, err := gorm.Open(sqlite.New(sqlite.Config{DriverName: "sqlite", DSN: *file + "?_journal_mode=WAL&_synchronous=FULL&_busy_timeout=5000"}))
 	must(err)
 	must(db.AutoMigrate(&order{}))
 	store, err := once.New(db)
