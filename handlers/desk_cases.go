@@ -34,7 +34,7 @@ func (v *visit) drawCase(status int, page views.CasePage) (err error) {
 	if page.Payments, err = v.paymentsOf(orders...); err != nil {
 		return err
 	}
-	page.Number = desk.LastPage(page.Total, v.pageNumber())
+	page.Number = desk.ClampPage(page.Total, v.pageNumber())
 	if v.form == nil { // the agent has made no choice yet
 		page.Ticked = page.Suggested()
 	}

@@ -50,7 +50,7 @@ func (d *Desk) CaseFile(ctx context.Context, id models.CaseID, page int) (CaseFi
 			return file, err
 		}
 		file.Total = len(ids)
-		ids = ids[LastPage(file.Total, page)*CasePageSize:]
+		ids = ids[ClampPage(file.Total, page)*CasePageSize:]
 		ids = slices.Clip(ids[:min(len(ids), CasePageSize)])
 		if file.Matches, err = matchesOf(q, ids); err != nil {
 			return file, err
@@ -64,8 +64,8 @@ func (d *Desk) CaseFile(ctx context.Context, id models.CaseID, page int) (CaseFi
 	})
 }
 
-// LastPage returns the page, or the last one that a case of so many orders has.
-func LastPage(total, page int) int { return min(page, max(0, total-1)/CasePageSize) }
+// ClampPage returns the page, or the last one that a case of so many orders has.
+func ClampPage(total, page int) int { return min(page, max(0, total-1)/CasePageSize) }
 
 // keptAmong returns the newest page of the orders that do not wait in these open matches.
 func keptAmong(matches []Match) (ids []models.OrderID) {
