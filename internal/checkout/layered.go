@@ -8,7 +8,7 @@ import "context"
 //
 // Stops: every resend, with the order as its answer; the same order under a new ID, with a question.
 // Gets through: another guest browser, or a new cart with other details or hours later. The desk
-// catches those.
+// holds those that it can match.
 var Layered = &Scheme{
 	Name: "layered", Origin: ThisShop,
 	Button: true, RedisID: true,
