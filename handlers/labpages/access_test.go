@@ -26,20 +26,22 @@ func cameFrom(header, page, site string) change {
 	}
 }
 
-// assertLab asks for each kind of the lab's routes, and for the link to it, as a local browser would but for one change.
+// askLocally sends a request as a local browser would, but for one change.
+func askLocally(shop *shoptest.Shop, method, path string, change change) *httptest.ResponseRecorder {
+	r, reply := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
+	r.Host, r.RemoteAddr = "127.0.0.1:8080", "127.0.0.1:50000"
+	change(r)
+	shop.ServeHTTP(reply, r)
+	return reply
+}
+
+// assertLab asks for each kind of the lab's routes, and for the link to it.
 func assertLab(t *testing.T, served bool, shop *shoptest.Shop, privateBase string, change change) {
 	t.Helper()
-	send := func(method, path string) *httptest.ResponseRecorder {
-		r, reply := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
-		r.Host, r.RemoteAddr = "127.0.0.1:8080", "127.0.0.1:50000"
-		change(r)
-		shop.ServeHTTP(reply, r)
-		return reply
-	}
 	for path, method := range map[string]string{"/lab": http.MethodGet, "/lab/hand": http.MethodPost, privateBase + "/desk": http.MethodGet} {
-		assert.Equal(t, served, send(method, path).Code != http.StatusNotFound, path)
+		assert.Equal(t, served, askLocally(shop, method, path, change).Code != http.StatusNotFound, path)
 	}
-	home := send(http.MethodGet, "/")
+	home := askLocally(shop, http.MethodGet, "/", change)
 	assert.Equal(t, http.StatusOK, home.Code)
 	assert.Equal(t, served, strings.Contains(home.Body.String(), `href="/lab"`), "the link")
 }
@@ -85,9 +87,6 @@ func TestTheLabAnswersOnlyDirectLocalRequestsUnlessItIsPublic(t *testing.T) {
 
 func TestALinkOnAnotherSiteOpensTheLocalLab(t *testing.T) {
 	shop := shoptest.Start(t, shoptest.WithLab(t))
-	r, reply := httptest.NewRequest(http.MethodGet, "/lab", nil), httptest.NewRecorder()
-	r.Host, r.RemoteAddr = "127.0.0.1:8080", "127.0.0.1:50000"
-	cameFrom("Referer", "https://manual.example/", "cross-site")(r)
-	shop.ServeHTTP(reply, r)
+	reply := askLocally(shop, http.MethodGet, "/lab", cameFrom("Referer", "https://manual.example/", "cross-site"))
 	assert.Equal(t, http.StatusOK, reply.Code)
 }
