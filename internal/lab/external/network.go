@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -43,9 +44,26 @@ type network struct {
 }
 
 func newNetwork(s *settings, secrets *secrets) *network {
-	n := &network{settings: s, secrets: secrets, transport: &http.Transport{DialContext: dial, DisableKeepAlives: true}}
+	n := &network{settings: s, secrets: secrets, transport: &http.Transport{DialContext: dialForAnswer, DisableKeepAlives: true}}
 	n.answered.Store(new(time.Time))
 	return n
+}
+
+// answerConn lets only reading decide whether an answer came. A shop may answer on the headers alone
+// and hang up. The rest of the body then cannot be written, and Go would drop the answer for that error.
+type answerConn struct{ net.Conn }
+
+func (c answerConn) Write(data []byte) (int, error) {
+	_, _ = c.Conn.Write(data) // A broken connection fails the read too, after any answer.
+	return len(data), nil
+}
+
+func dialForAnswer(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := dial(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return answerConn{conn}, nil
 }
 
 func (n *network) newBrowser() *shopper.Browser { return shopper.NewBrowser("", n.transport) }

@@ -86,7 +86,11 @@ func (h *hold) apply(request *http.Request, body []byte) *http.Request {
 		return request
 	}
 	if last := len(body) - 1; h.race.lastByte && last > 0 {
-		request.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body[:last]), h, bytes.NewReader(body[last:])))
+		// A 307 or 308 may come before the last byte. The request that it forwards then waits here too.
+		request.GetBody = func() (io.ReadCloser, error) {
+			return io.NopCloser(io.MultiReader(bytes.NewReader(body[:last]), h, bytes.NewReader(body[last:]))), nil
+		}
+		request.Body, _ = request.GetBody()
 		return request
 	}
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { h.wait() }}
