@@ -73,7 +73,7 @@ const timeOfDay = "15:04:05.000"
 
 func pressLine(l *views.Locale, press privateshop.Press) string {
 	line := press.At.UTC().Format(timeOfDay) + "  " + actionName(l, press.Action)
-	if press.Failed {
+	if press.NoRedis {
 		line += " · " + l.T("private-shop.no-redis")
 	}
 	return line

@@ -1,7 +1,7 @@
 package privateshop
 
 import (
-	"fmt"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"time"
@@ -36,8 +36,8 @@ type Action struct {
 // Press is an action that the tester took.
 type Press struct {
 	Action
-	At     time.Time
-	Failed bool // Redis did not answer
+	At      time.Time
+	NoRedis bool // it failed, because Redis did not answer
 
 	view string
 }
@@ -71,13 +71,12 @@ func (s *Shop) Do(view string, action Action) (err error) {
 	case Release:
 		s.release()
 	default:
-		return s.pullCardLever(action.Lever)
+		err = s.pullCardLever(action.Lever)
 	}
-	if err != nil {
-		s.change(func() { press.Failed = true })
-		return fmt.Errorf("%w: %w", throwaway.ErrNoRedis, err)
+	if errors.Is(err, throwaway.ErrNoRedis) {
+		s.change(func() { press.NoRedis = true })
 	}
-	return nil
+	return err
 }
 
 func (s *Shop) resend(copies int) {
@@ -91,10 +90,9 @@ func (s *Shop) resend(copies int) {
 func (s *Shop) jump(d time.Duration) error {
 	s.clock.Jump(d)
 	s.change(func() { s.jumped += d })
+	err := s.shop.ExpireKeys()
 	if s.Cashier != nil {
-		if err := s.shop.ExpirePages(); err != nil {
-			return err
-		}
+		err = errors.Join(err, s.shop.ExpirePages())
 	}
-	return s.shop.ExpireKeys()
+	return err
 }

@@ -15,33 +15,33 @@ import (
 	"oneorder/internal/lab/throwaway"
 )
 
-func TestPrivateShopsAreCapped(t *testing.T) {
+func newRegistry(t *testing.T) *privateshop.Registry {
 	redis, err := cache.Open("")
 	require.NoError(t, err)
 	l := app.NewLab(redis, nil)
-	defer l.Close()
+	t.Cleanup(func() { _ = l.Close() })
+	return l.PrivateShops
+}
 
+func TestPrivateShopsAreCapped(t *testing.T) {
+	shops := newRegistry(t)
 	var ids []string
 	for i := range 65 { // the first five are one tester's
-		shop, err := l.PrivateShops.Start(t.Context(), privateshop.Setup{Tester: fmt.Sprint(max(i, 4)), Scheme: checkout.Layered})
+		shop, err := shops.Start(t.Context(), privateshop.Setup{Tester: fmt.Sprint(max(i, 4)), Scheme: checkout.Layered})
 		require.NoError(t, err)
 		ids = append(ids, shop.ID)
 	}
 	use := func(*privateshop.Shop) error { return nil }
-	assert.ErrorIs(t, l.PrivateShops.Use(ids[0], use), privateshop.ErrNotFound)
-	assert.NoError(t, l.PrivateShops.Use(ids[1], use))
-	_, err = l.PrivateShops.Start(t.Context(), privateshop.Setup{Tester: "one too many", Scheme: checkout.Layered})
+	assert.ErrorIs(t, shops.Use(ids[0], use), privateshop.ErrNotFound)
+	assert.NoError(t, shops.Use(ids[1], use))
+	_, err := shops.Start(t.Context(), privateshop.Setup{Tester: "one too many", Scheme: checkout.Layered})
 	assert.ErrorIs(t, err, throwaway.ErrFull)
 }
 
 func TestAnUnusedShopIsRememberedAsUnused(t *testing.T) {
-	redis, err := cache.Open("")
-	require.NoError(t, err)
-	l := app.NewLab(redis, nil)
-	defer l.Close()
-
-	shop, err := l.PrivateShops.Start(t.Context(), privateshop.Setup{Tester: "tester", Scheme: checkout.Layered})
+	shops := newRegistry(t)
+	shop, err := shops.Start(t.Context(), privateshop.Setup{Tester: "tester", Scheme: checkout.Layered})
 	require.NoError(t, err)
 	shop.RunOutIdleTime()
-	assert.Eventually(t, func() bool { return l.PrivateShops.Closing(shop.ID).Cause == privateshop.Unused }, 30*time.Second, time.Millisecond)
+	assert.Eventually(t, func() bool { return shops.Closing(shop.ID).Cause == privateshop.Unused }, 30*time.Second, time.Millisecond)
 }

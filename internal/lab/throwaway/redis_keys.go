@@ -78,7 +78,7 @@ func (k *redisKeys) delete(doomed func(key string, deadline time.Time) bool) err
 		return nil
 	})
 	if err != nil {
-		return err // the keys may still be there, so they stay known for the next try
+		return fmt.Errorf("%w: %w", ErrNoRedis, err) // the keys may still be there, so they stay known for the next try
 	}
 	for _, key := range keys {
 		delete(k.deadlines, key)

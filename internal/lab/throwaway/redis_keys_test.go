@@ -19,7 +19,7 @@ func TestAKeyIsRememberedUntilItHasBeenDeleted(t *testing.T) {
 	require.NoError(t, client.Ping(t.Context()).Err())
 
 	server.SetError("ERR not now")
-	require.Error(t, keys.DropKeys(""))
+	require.ErrorIs(t, keys.DropKeys(""), ErrNoRedis)
 	server.SetError("")
 	require.NoError(t, keys.DropKeys(""))
 	assert.Empty(t, server.Keys())
