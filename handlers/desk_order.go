@@ -37,7 +37,7 @@ func (v *visit) drawDeskOrder(f failure) (err error) {
 	if file.Money, err = v.paymentOf(file.Order); err != nil {
 		return err
 	}
-	holds, err := v.Desk.Holds(v.ctx, file.Order)
+	holds, err := v.Desk.Holds(v.ctx, file.ID)
 	if err != nil {
 		return err
 	}
@@ -79,14 +79,19 @@ func cancelAtDesk(v *visit) error {
 	return v.afterOrderAction(v.Orders.Cancel(v.ctx, orderID(v.c), v.agent(), step.Reason), views.DeskOrderPath(orderID(v.c)))
 }
 
-// advanceOrder makes the handler for one step in an order's life.
-func advanceOrder(step func(context.Context, models.OrderID, models.Actor) error) func(*visit) error {
+func shipOrder(v *visit) error {
+	next := views.DeskOrderPath(orderID(v.c))
+	if v.form.Has("from_list") {
+		next = v.shipListPath()
+	}
+	by := models.Agent{Actor: v.agent(), SignIn: v.signer.Signature("agent", v.cookie(signInCookie))}
+	return v.afterOrderAction(v.Teller.Ship(v.ctx, orderID(v.c), by), next)
+}
+
+// closeReturn makes the handler for one way in which an order stops being due back.
+func closeReturn(step func(context.Context, models.OrderID, models.Actor) error) func(*visit) error {
 	return func(v *visit) error {
-		next := views.DeskOrderPath(orderID(v.c))
-		if v.form.Has("from_list") {
-			next = v.shipListPath()
-		}
-		return v.afterOrderAction(step(v.ctx, orderID(v.c), v.agent()), next)
+		return v.afterOrderAction(step(v.ctx, orderID(v.c), v.agent()), views.DeskOrderPath(orderID(v.c)))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"oneorder/internal/checkout"
 	"oneorder/internal/input"
+	"oneorder/models"
 	"oneorder/models/desk"
 	"oneorder/views"
 )
@@ -24,7 +25,7 @@ func searchOrders(v *visit) (err error) {
 	if err != nil {
 		return err
 	}
-	if found.Holds, err = v.Desk.Holds(v.ctx, found.Orders...); err != nil {
+	if found.Holds, err = v.Desk.Holds(v.ctx, models.IDsOf(found.Orders)...); err != nil {
 		return err
 	}
 	if found.Payments, err = v.paymentsOf(found.Orders...); err != nil {

@@ -131,6 +131,24 @@ func TestOfTwoAgentsWhoShipOneOrderTheSecondIsToldWhoDid(t *testing.T) {
 	})
 }
 
+func TestOfTwoAgentsOnOneAccountOnlyTheFirstShips(t *testing.T) {
+	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
+		password, err := shop.Accounts.AddStaff(t.Context(), "shared@example.com")
+		require.NoError(t, err)
+		first, second := shop.Browser(), shop.Browser()
+		for _, agent := range []shoptest.Browser{first, second} {
+			agent.Post("/signin", "email", "shared@example.com", "password", password)
+		}
+		ship := "/desk/orders/" + copies(shop, 1)[0] + "/ship"
+		require.Equal(t, http.StatusOK, first.Post(ship).Status)
+
+		late := second.Post(ship)
+		assert.Equal(t, http.StatusConflict, late.Status)
+		assert.Contains(t, late.Words(".notice"), "already shipped")
+		assert.Equal(t, http.StatusOK, first.Post(ship).Status, "the first agent's second press is a repeat")
+	})
+}
+
 func TestAnAgentCancelsOnlyWithAReason(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
 		agent, b := shop.Staff("agent@example.com"), shop.Browser()

@@ -15,6 +15,12 @@ const (
 	ByDeadline Actor = "deadline"
 )
 
+// Agent is a member of staff at one browser. Two people may share an account, but each signs in.
+type Agent struct {
+	Actor  Actor
+	SignIn string // differs for each sign-in, and is not its token
+}
+
 // Action is what was done to an order, and so why its status is what it is.
 type Action string
 
@@ -52,6 +58,7 @@ type OrderEvent struct {
 	Action  Action
 	CaseID  CaseID
 	Reason  string // an agent's own words, for a cancellation
+	SignIn  string // the agent's, for a shipment
 }
 
 // Record adds the event to the history of each order.

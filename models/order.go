@@ -71,3 +71,12 @@ func (o Order) Standing() bool {
 
 // ReturnDue reports whether this is a duplicate that had shipped and has not come back.
 func (o Order) ReturnDue() bool { return o.Status == StatusShipped && o.DuplicateOf != 0 }
+
+// IDsOf returns the ID of each order.
+func IDsOf(orders []Order) []OrderID {
+	ids := make([]OrderID, len(orders))
+	for i, order := range orders {
+		ids[i] = order.ID
+	}
+	return ids
+}

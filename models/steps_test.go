@@ -46,6 +46,6 @@ func TestAnOrderWithAnUnknownStatusDoesNotShip(t *testing.T) {
 		id := s.Place(buyer{})
 		s.Check()
 		s.Exec("UPDATE orders SET status = 'on-hold'")
-		assert.ErrorIs(t, s.Steps.Ship(t.Context(), id, "agent"), models.ErrNotAllowed)
+		assert.ErrorIs(t, s.Steps.Ship(t.Context(), id, models.Agent{Actor: "agent"}), models.ErrNotAllowed)
 	})
 }

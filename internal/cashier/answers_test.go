@@ -149,7 +149,7 @@ func TestAnotherAmountPaysForNothing(t *testing.T) {
 		s.Check()
 		assert.Equal(t, "differs", shoptest.StageOf(order.PressPay()))
 		assert.Equal(t, []string{"amount-differs"}, troubles(s))
-		assert.ErrorIs(t, s.Cashier.Ship(t.Context(), 1, "agent"), models.ErrUnpaid)
+		assert.ErrorIs(t, s.Cashier.Ship(t.Context(), 1, models.Agent{Actor: "agent"}), models.ErrUnpaid)
 
 		order.Cancel()
 		s.Settle()
@@ -237,10 +237,10 @@ func TestOnlyAnOrderThatIsStillPaidShips(t *testing.T) {
 		s.CardOrder("clock")
 		s.Check()
 		refundByHand(t, s, price(s)) // a restored database would not know of this either
-		assert.ErrorIs(t, s.Cashier.Ship(t.Context(), 1, "agent"), models.ErrUnpaid)
+		assert.ErrorIs(t, s.Cashier.Ship(t.Context(), 1, models.Agent{Actor: "agent"}), models.ErrUnpaid)
 		assert.Equal(t, []string{"refunded-outside"}, troubles(s))
-		assert.NoError(t, s.Cashier.Ship(t.Context(), 2, "agent"))
-		assert.ErrorIs(t, s.Cashier.Orders.Ship(t.Context(), 3, "agent"), models.ErrUnpaid)
+		assert.NoError(t, s.Cashier.Ship(t.Context(), 2, models.Agent{Actor: "agent"}))
+		assert.ErrorIs(t, s.Cashier.Orders.Ship(t.Context(), 3, models.Agent{Actor: "agent"}), models.ErrUnpaid)
 		assert.Equal(t, []string{"placed", "shipped", "placed"}, s.Statuses())
 	})
 }
@@ -261,7 +261,7 @@ func TestUnderAnotherModeOrNoProviderPaymentsAreLeftAlone(t *testing.T) {
 
 			later.Jump(time.Hour)
 			later.Settle()
-			assert.ErrorIs(t, later.Cashier.Ship(t.Context(), 1, "agent"), cashier.ErrOtherProvider)
+			assert.ErrorIs(t, later.Cashier.Ship(t.Context(), 1, models.Agent{Actor: "agent"}), cashier.ErrOtherProvider)
 			assert.Equal(t, calls, s.Provider.Calls(""))
 			assert.Equal(t, []string{"paid", "refunding", "unpaid"}, s.Payments())
 			assert.Equal(t, []string{"unanswered", "unanswered"}, troubles(s))
@@ -277,7 +277,7 @@ func TestUnderAnotherAccountPaymentsAreLeftAlone(t *testing.T) {
 	s.Check()
 	s.Provider.OnCall.Set(shoptest.Refuse(http.StatusNotFound, "resource_missing"))
 	s.SettleAfter(time.Hour)
-	assert.ErrorIs(t, s.Cashier.Ship(t.Context(), 1, "agent"), cashier.ErrOtherProvider)
+	assert.ErrorIs(t, s.Cashier.Ship(t.Context(), 1, models.Agent{Actor: "agent"}), cashier.ErrOtherProvider)
 	assert.Equal(t, []string{"placed", "placed"}, s.Statuses())
 	assert.Equal(t, []string{"unanswered"}, troubles(s))
 }

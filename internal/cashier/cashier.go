@@ -99,7 +99,7 @@ func (c *Cashier) tryToPay(ctx context.Context, id models.OrderID, page payments
 
 // Ship ships an order. For a card order it first asks the provider whether the money is still there: it
 // may have been refunded by hand, or after the backup from which this database was restored.
-func (c *Cashier) Ship(ctx context.Context, id models.OrderID, by models.Actor) error {
+func (c *Cashier) Ship(ctx context.Context, id models.OrderID, by models.Agent) error {
 	ctx, cancel := forRequest(ctx)
 	defer cancel()
 	books, err := c.Payments.Books(ctx, id)

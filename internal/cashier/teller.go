@@ -12,6 +12,6 @@ type Teller interface {
 	Pay(ctx context.Context, id models.OrderID, page payments.Page) (address string, err error)
 	Returned(ctx context.Context, attemptID string, saysPaid bool) (*payments.Books, error)
 	Notice(ctx context.Context, body []byte, signature string) error
-	Ship(ctx context.Context, id models.OrderID, by models.Actor) error
+	Ship(ctx context.Context, id models.OrderID, by models.Agent) error
 	Work(ctx context.Context) error
 }

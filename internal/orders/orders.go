@@ -28,8 +28,8 @@ func (o Orders) Cancel(ctx context.Context, id models.OrderID, by models.Actor, 
 
 // Ship marks an order as shipped, if the desk has checked it and no open case holds it. A card order
 // must be paid; Cashier.Ship first asks the provider whether it still is.
-func (o Orders) Ship(ctx context.Context, id models.OrderID, by models.Actor) error {
-	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by, Action: models.ActionShipped})
+func (o Orders) Ship(ctx context.Context, id models.OrderID, by models.Agent) error {
+	return o.step(ctx, models.OrderEvent{OrderID: id, Actor: by.Actor, SignIn: by.SignIn, Action: models.ActionShipped})
 }
 
 // TakeBack restocks and refunds a duplicate that had shipped and has now come back.
@@ -87,13 +87,15 @@ func (o Orders) step(ctx context.Context, event models.OrderEvent) error {
 	})
 }
 
-// unlessRepeated lets a step succeed again for whoever took it. A second agent is refused, for two who
-// both believe that they shipped an order would send two parcels. A shopper only needs it cancelled.
+// unlessRepeated lets a step succeed again for whoever took it. A second agent is refused. For a shipment
+// that includes one on the same account, for two who both believe that they shipped an order would
+// send two parcels. A shopper only needs it cancelled.
 func unlessRepeated(tx *gorm.DB, event models.OrderEvent, refusal error) error {
 	if event.Actor == models.ByShopper && errors.Is(refusal, models.ErrCancelled) {
 		return nil
 	}
-	own := tx.Limit(1).Find(&models.OrderEvent{}, "order_id = ? AND actor = ? AND action = ?", event.OrderID, event.Actor, event.Action)
+	own := tx.Limit(1).Find(&models.OrderEvent{},
+		"order_id = ? AND actor = ? AND sign_in = ? AND action = ?", event.OrderID, event.Actor, event.SignIn, event.Action)
 	if own.Error != nil || own.RowsAffected > 0 {
 		return own.Error
 	}

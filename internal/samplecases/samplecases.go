@@ -135,7 +135,7 @@ func (s Shop) place(ctx context.Context, draft *models.Draft, sku string) (model
 }
 
 func (s Shop) ship(ctx context.Context, id models.OrderID) error {
-	if err := s.Orders.Ship(ctx, id, actor); !errors.Is(err, models.ErrShipped) {
+	if err := s.Orders.Ship(ctx, id, models.Agent{Actor: actor}); !errors.Is(err, models.ErrShipped) {
 		return err
 	}
 	return nil
@@ -143,7 +143,7 @@ func (s Shop) ship(ctx context.Context, id models.OrderID) error {
 
 // keepOnly decides the order's case for it, unless another call has done so.
 func (s Shop) keepOnly(ctx context.Context, id models.OrderID) error {
-	holds, err := s.Desk.Holds(ctx, models.Order{Receipt: models.Receipt{ID: id}})
+	holds, err := s.Desk.Holds(ctx, id)
 	if err != nil || holds[id].Case == 0 {
 		return err
 	}

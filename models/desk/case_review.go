@@ -67,7 +67,7 @@ func withdraw(tx *gorm.DB, gone []models.OrderID, matches []Match, by models.Act
 // pairsAmong compares each order with the few before it, and leaves out the pairs that are known.
 func pairsAmong(tx *gorm.DB, orders []models.Order) (pairs []pair, err error) {
 	const lookBack = 2 * CasePageSize
-	known, err := matchesOf(tx, idsOf(orders))
+	known, err := matchesOf(tx, models.IDsOf(orders))
 	if err != nil {
 		return nil, err
 	}

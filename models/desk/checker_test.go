@@ -166,8 +166,8 @@ func TestACaseClosesItselfWhenOneOrderIsLeft(t *testing.T) {
 		s.Crowd(0, 3, buyer{Phone: "one"})
 		s.Check()
 		require.NoError(t, s.Steps.Cancel(t.Context(), 1, models.ByShopper, ""))
-		assert.ErrorIs(t, s.Steps.Ship(t.Context(), 3, "agent"), desk.ErrHeld)
+		assert.ErrorIs(t, s.Steps.Ship(t.Context(), 3, models.Agent{Actor: "agent"}), desk.ErrHeld)
 		require.NoError(t, s.Steps.Cancel(t.Context(), 2, models.ByShopper, ""))
-		assert.NoError(t, s.Steps.Ship(t.Context(), 3, "agent"))
+		assert.NoError(t, s.Steps.Ship(t.Context(), 3, models.Agent{Actor: "agent"}))
 	})
 }

@@ -57,14 +57,6 @@ func distinct(ids []models.OrderID) []models.OrderID {
 	return slices.Compact(ids)
 }
 
-func idsOf(orders []models.Order) []models.OrderID {
-	ids := make([]models.OrderID, len(orders))
-	for i, order := range orders {
-		ids[i] = order.ID
-	}
-	return ids
-}
-
 func ordersIn(q *gorm.DB, ids []models.OrderID) (orders []models.Order, err error) {
 	err = models.Orders(q).Order("id").Find(&orders, "id IN ?", ids).Error
 	return orders, err

@@ -64,7 +64,7 @@ func standingEntries(q *gorm.DB, ids []models.OrderID) (map[models.OrderID]*entr
 
 // entriesOf returns an entry for each of the orders, even if it has been cancelled since it was read.
 func entriesOf(q *gorm.DB, orders []models.Order) (map[models.OrderID]*entry, error) {
-	return entriesByID(q, idsOf(orders), "TRUE")
+	return entriesByID(q, models.IDsOf(orders), "TRUE")
 }
 
 func entriesByID(q *gorm.DB, ids []models.OrderID, condition string) (map[models.OrderID]*entry, error) {

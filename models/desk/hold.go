@@ -36,8 +36,8 @@ func (h Hold) Err() error {
 }
 
 // Holds returns the hold on each of the orders.
-func (d *Desk) Holds(ctx context.Context, orders ...models.Order) (map[models.OrderID]Hold, error) {
-	return db.Get(ctx, d.store.DB, "reading holds", func(q *gorm.DB) (map[models.OrderID]Hold, error) { return holdsOn(q, idsOf(orders)) })
+func (d *Desk) Holds(ctx context.Context, ids ...models.OrderID) (map[models.OrderID]Hold, error) {
+	return db.Get(ctx, d.store.DB, "reading holds", func(q *gorm.DB) (map[models.OrderID]Hold, error) { return holdsOn(q, ids) })
 }
 
 // MayShip returns nil, or the reason why the desk holds the order back.

@@ -23,13 +23,11 @@ func keeping(file desk.CaseFile, ids ...models.OrderID) desk.Resolution {
 }
 
 func held(t *testing.T, s store) (ids []models.OrderID) {
-	for id := range models.OrderID(s.Orders()) {
-		order, err := s.Order(t.Context(), id+1)
+	for id := models.OrderID(1); id <= models.OrderID(s.Orders()); id++ {
+		holds, err := s.Desk.Holds(t.Context(), id)
 		require.NoError(t, err)
-		holds, err := s.Desk.Holds(t.Context(), order)
-		require.NoError(t, err)
-		if holds[order.ID].Held {
-			ids = append(ids, order.ID)
+		if holds[id].Held {
+			ids = append(ids, id)
 		}
 	}
 	return ids
@@ -48,8 +46,8 @@ func TestADecisionCancelsNoOrderThatWasNotShown(t *testing.T) {
 		assert.Equal(t, 2996, next.Total)
 		require.NoError(t, s.Steps.Resolve(t.Context(), keeping(next)))
 		assert.Equal(t, []string{"13 24 12"}, s.Strings("SELECT min(id) || ' ' || max(id) || ' ' || count(*) FROM orders WHERE status = 'cancelled'"))
-		assert.ErrorIs(t, s.Steps.Ship(t.Context(), 25, "agent"), desk.ErrHeld)
-		assert.NoError(t, s.Steps.Ship(t.Context(), 12, "agent"))
+		assert.ErrorIs(t, s.Steps.Ship(t.Context(), 25, models.Agent{Actor: "agent"}), desk.ErrHeld)
+		assert.NoError(t, s.Steps.Ship(t.Context(), 12, models.Agent{Actor: "agent"}))
 	})
 }
 

@@ -154,9 +154,9 @@ func (l ledger) expireAndRefund(ctx context.Context, onReply func(context.Contex
 }
 
 // Ship ships an order that is marked paid, and does not ask the provider.
-func (l ledger) Ship(ctx context.Context, id models.OrderID, by models.Actor) error {
+func (l ledger) Ship(ctx context.Context, id models.OrderID, by models.Agent) error {
 	return l.shop.Orders.DB.Write(ctx, "shipping an order", func(tx *gorm.DB) error {
-		event := models.OrderEvent{OrderID: id, At: l.shop.Orders.Now(), Actor: by, Action: models.ActionShipped}
+		event := models.OrderEvent{OrderID: id, At: l.shop.Orders.Now(), Actor: by.Actor, Action: models.ActionShipped}
 		if order, err := models.OrderIn(tx, id); err != nil {
 			return err
 		} else if err := cmp.Or(order.Allows(event.Action), desk.MayShip(tx, id)); err != nil {
@@ -164,6 +164,6 @@ func (l ledger) Ship(ctx context.Context, id models.OrderID, by models.Actor) er
 		} else if err := models.Advance(tx, models.Change{OrderEvent: event}, id); err != nil {
 			return err
 		}
-		return desk.Review(tx, id, by, event.At)
+		return desk.Review(tx, id, by.Actor, event.At)
 	})
 }
