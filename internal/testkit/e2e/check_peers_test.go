@@ -34,7 +34,7 @@ func buildPeers(t *testing.T) []peer {
 	for _, command := range [][]string{
 		{"go", "build", "-C", filepath.Join(root, "internal/testkit/benchmark"), "-o", dir, "./fibershop"},
 		{"go", "build", "-o", dir, "oneorder/once/example/before", "oneorder/once/example/after"},
-		{"npm", "install", "--prefix", dir + "/express", "--no-package-lock", "--no-audit", "--ignore-scripts", "--prefer-offline"},
+		{"npm", "install", "--prefix", dir + "/express", "--engine-strict", "--no-package-lock", "--no-audit", "--ignore-scripts", "--prefer-offline"},
 	} {
 		output, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput()
 		require.NoError(t, err, "%s", output)

@@ -1,9 +1,9 @@
 // An order API behind express-idempotency, for `oneorder check` to be run against.
 // Usage: node shop.js PORT REDIS_URL ORDERS_FILE
-const { appendFile } = require("node:fs/promises");
-const express = require("express");
-const { idempotency, getSharedIdempotencyService } = require("express-idempotency");
-const { createClient } = require("redis");
+import { appendFile } from "node:fs/promises";
+import express from "express";
+import { idempotency, getSharedIdempotencyService } from "express-idempotency";
+import { createClient } from "redis";
 
 const [port, url, orders] = process.argv.slice(2);
 const redis = createClient({ url, disableOfflineQueue: true }).on("error", (error) => console.error(error.message));
@@ -33,4 +33,5 @@ app.post("/orders", express.json(), idempotency({ dataAdapter }), async (request
   }
   response.status(201).json(request.body);
 });
-redis.connect().then(() => app.listen(port, "127.0.0.1"));
+await redis.connect();
+app.listen(port, "127.0.0.1");
