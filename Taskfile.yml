@@ -2,7 +2,7 @@ version: "3"
 
 vars:
   HTMX: 4.0.2
-  AXE: 4.14.1
+  AXE: 4.14.2
   # The packages that test:builds runs: those with the most goroutines, and those with the most SQL.
   RACE: ./once/... ./handlers ./models ./internal/batch ./internal/cache ./internal/cashier ./internal/lab/privateshop
   NO_CGO: ./once ./models/... ./internal/app ./internal/cashier

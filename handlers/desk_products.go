@@ -1,12 +1,12 @@
 package handlers
 
 import (
+	"encoding/json/v2"
 	"errors"
 	"net/http"
 	"regexp"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/text/width"
 
 	"oneorder/internal/input"

@@ -11,9 +11,9 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"context"
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/formatters/html"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/formatters/html"
+	"github.com/alecthomas/chroma/v3/lexers"
 	"io"
 	"oneorder/internal/checkout"
 	"oneorder/internal/lab"
@@ -825,7 +825,7 @@ func costRow(label string, order, repeat int) templ.Component {
 // highlighted writes classes, which lab.css colours: the content policy forbids inline styles.
 func highlighted(source string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		tokens, err := lexers.Go.Tokenise(nil, source)
+		tokens, err := lexers.Get("go").Tokenise(source)
 		if err != nil {
 			return err
 		}
