@@ -37,7 +37,7 @@ func (s *server) apiPlaceOrder(c echo.Context, customer models.Customer) error {
 		return answerInvalid(c, input.Problem{Field: "lines", Cause: input.TooLong, Limit: models.MaxLines})
 	}
 	submission := checkout.Submission{
-		SignedRequestID: checkout.SignedRequestID{Shopper: customer.ID, RequestID: key}, Customer: customer,
+		Shopper: customer.ID, RequestID: key, Customer: customer,
 		Lines: make(models.Lines, len(body.Lines)), Delivery: models.Delivery(body.apiDelivery), ShownCents: body.ExpectedTotalCents,
 		Payment: body.Payment, CardOffered: body.Payment != "" && s.cards(c.Request()).Offered,
 	}

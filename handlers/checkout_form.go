@@ -87,10 +87,8 @@ func (v *visit) readCheckoutForm() (form checkoutForm, err error) {
 	form.Lines, _ = models.ParseLines(field("lines"))
 	form.Press = checkout.ReadPress(v.form)
 	form.Typing = models.Typing{
-		Delivery: models.Delivery{
-			Name: field("name"), Phone: field("phone"), Country: field("country"),
-			Address: field("address"), Postcode: field("postcode"), Note: field("note"),
-		},
+		Name: field("name"), Phone: field("phone"), Country: field("country"),
+		Address: field("address"), Postcode: field("postcode"), Note: field("note"),
 		District: field("district"), City: field("city"), Region: field("region"), Payment: field("payment"),
 	}
 	return form, nil

@@ -51,7 +51,7 @@ func (b *batchState) decide(d *Draft) Decision {
 
 func (b *batchState) place(d *Draft, lines Lines) Receipt {
 	b.lastID++
-	order := placedOrder{Receipt: Receipt{ID: b.lastID, Digest: d.Digest, PlacedAt: b.now, Lines: lines}, draft: d}
+	order := placedOrder{ID: b.lastID, Digest: d.Digest, PlacedAt: b.now, Lines: lines, draft: d}
 	// The desk does not hold a deliberate repeat, so one cannot claim to repeat a stranger's order.
 	if known := b.byID[d.RepeatOf]; known != nil && known.belongsTo(d.Customer.ID) {
 		order.repeatOf = known.ID

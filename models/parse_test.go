@@ -47,7 +47,7 @@ func FuzzTypingComesBackAsItWasStored(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, until int64) {
 		typed := func(text string) Typing {
-			return Typing{Delivery: Delivery{Name: text, Note: text}, City: text, Payment: text, KeptUntil: Time(until)}
+			return Typing{Name: text, Note: text, City: text, Payment: text, KeptUntil: Time(until)}
 		}
 		stored, read := typed(text).stored(), Typing{Region: "of the row before"}
 		assert.True(t, utf8.ValidString(stored) && !strings.Contains(stored, "\x00"), "PostgreSQL must take it as text")

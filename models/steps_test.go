@@ -27,7 +27,7 @@ func TestOnlyTheListedStepsAreTaken(t *testing.T) {
 				before, name := s.Statuses()[0], fmt.Sprint(status, " ", action)
 
 				err := s.DB.Write(t.Context(), "testing", func(tx *gorm.DB) error {
-					return models.Advance(tx, models.Change{OrderEvent: models.OrderEvent{Action: action}}, id)
+					return models.Advance(tx, models.Change{Action: action}, id)
 				})
 				want, ok := allowed[name]
 				if !ok {

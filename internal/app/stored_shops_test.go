@@ -54,8 +54,9 @@ const accountEmail, accountPassword = "shopper@example.com", "correct horse"
 
 func keyedOrder() shopper.Order {
 	return shopper.Order{
-		Lines:   []shopper.Line{{SKU: "mug", Quantity: 2}, {SKU: "bowl", Quantity: 1}},
-		Details: shopper.Details{Name: "欧阳示例", Phone: "138 0013 8000", Country: "CN", Address: "北京市朝阳区示例路８８号 501室"},
+		Lines: []shopper.Line{{SKU: "mug", Quantity: 2}, {SKU: "bowl", Quantity: 1}},
+		Name:  "欧阳示例", Phone: "138 0013 8000", Country: "CN",
+		Address: "北京市朝阳区示例路８８号 501室",
 	}
 }
 

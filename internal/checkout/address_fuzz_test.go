@@ -18,7 +18,7 @@ func FuzzJoiningAnAddressLosesNoLetterOrDigitOfTheStreet(f *testing.F) {
 	f.Add("테헤란로 152", "강남구", "서울", "")
 	f.Add("\xff", "区", "\xe5", " ")
 	f.Fuzz(func(t *testing.T, street, district, city, region string) {
-		rest := Joined(models.Typing{Delivery: models.Delivery{Address: street}, District: district, City: city, Region: region}).Address
+		rest := Joined(models.Typing{Address: street, District: district, City: city, Region: region}).Address
 		for _, r := range input.Trim(street) {
 			if unicode.IsLetter(r) || unicode.IsDigit(r) {
 				var found bool

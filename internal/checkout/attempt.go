@@ -73,9 +73,9 @@ func (a *attempt) save(ctx context.Context) (Result, error) {
 }
 
 func invalid(problems ...input.Problem) Result {
-	return Result{Decision: models.Decision{Outcome: models.Invalid}, Layer: LayerFields, Problems: problems}
+	return Result{Outcome: models.Invalid, Layer: LayerFields, Problems: problems}
 }
 
 func refuse(outcome models.Outcome, layer Layer, err error) (Result, error) {
-	return Result{Decision: models.Decision{Outcome: outcome}, Layer: layer}, err
+	return Result{Outcome: outcome, Layer: layer}, err
 }

@@ -21,7 +21,7 @@ func OpenCookieCart(signer *sign.Signer, sealed string) (CookieCart, bool) {
 	}
 	lines, ok := models.ParseLines(fields[4])
 	return CookieCart{
-		Cart:    models.Cart{ID: fields[0], Shopper: models.ShopperID(fields[1]), Lines: lines},
+		ID: fields[0], Shopper: models.ShopperID(fields[1]), Lines: lines,
 		offered: SignedRequestID{RequestID: fields[2], Shopper: models.ShopperID(fields[3])},
 	}, ok
 }

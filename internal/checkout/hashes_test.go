@@ -20,9 +20,10 @@ func draftedIn(t *testing.T, country, field, value string) *models.Draft {
 	fields := map[string]string{"lines": "a:1:100", "name": "Sample", "phone": "+8613800138000", "address": "Door"}
 	fields[field] = value
 	lines, _ := models.ParseLines(fields["lines"])
-	a := newAttempt(&Checkout{Clock: new(clock.Wall)}, Submission{Lines: lines, Delivery: models.Delivery{
-		Name: fields["name"], Phone: fields["phone"], Country: country, Address: fields["address"], Postcode: fields["postcode"], Note: fields["note"],
-	}})
+	a := newAttempt(&Checkout{Clock: new(clock.Wall)}, Submission{
+		Lines: lines, Name: fields["name"], Phone: fields["phone"], Country: country,
+		Address: fields["address"], Postcode: fields["postcode"], Note: fields["note"],
+	})
 	refusal, ok := a.check()
 	require.True(t, ok, refusal.Problems)
 	return &a.draft
@@ -90,7 +91,7 @@ func FuzzFingerprint(f *testing.F) {
 	f.Add("John Smith", "Flat 1, 23 High St", "a:1:1|b:2:1")
 	f.Fuzz(func(t *testing.T, name, address, linesText string) {
 		lines, _ := models.ParseLines(linesText)
-		typed := Submission{Lines: lines, Delivery: models.Delivery{Name: name, Phone: "13800138000", Country: "CN", Address: address}}
+		typed := Submission{Lines: lines, Name: name, Phone: "13800138000", Country: "CN", Address: address}
 		one := newAttempt(&Checkout{Clock: new(clock.Wall)}, typed)
 		if _, ok := one.check(); !ok {
 			return

@@ -11,7 +11,7 @@ import (
 
 func TestSuspicionNeedsAProductTheWindowAndEvidence(t *testing.T) {
 	order := func(shopper models.ShopperID, name, sku string, after time.Duration) *entry {
-		o := models.Order{Delivery: models.Delivery{Name: name, Address: "1 High St"}, PhoneKey: name}
+		o := models.Order{Name: name, Address: "1 High St", PhoneKey: name}
 		o.ShopperID, o.PlacedAt = shopper, models.Time(0).Add(after)
 		e := newEntry(&o)
 		e.addProduct(sku)

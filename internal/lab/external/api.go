@@ -13,7 +13,7 @@ import (
 
 // apiOrder returns a call with a new key.
 func (s *settings) apiOrder(n int) (*order, error) {
-	o := &order{key: uuid.New().String(), call: call{method: http.MethodPost, url: s.address(0, n), body: []byte(numbered(s.Body, n)), n: n}}
+	o := &order{key: uuid.New().String(), method: http.MethodPost, url: s.address(0, n), body: []byte(numbered(s.Body, n)), n: n}
 	o.header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, */*"}}
 	o.header.Set(s.KeyHeader, o.key)
 	if err := json.Unmarshal(o.body, new(json.RawMessage)); err != nil {

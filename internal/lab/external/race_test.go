@@ -24,7 +24,7 @@ func lineUpOne(ctx context.Context, t *testing.T, address string) (*race, *runne
 	t.Helper()
 	target, err := localURL(address)
 	require.NoError(t, err)
-	n := newNetwork(&settings{Options: Options{Timeout: time.Minute}}, new(secrets))
+	n := newNetwork(&settings{Timeout: time.Minute}, new(secrets))
 	r := &race{lastByte: true, started: make(chan struct{})}
 	return r, r.lineUp(ctx, n, n.newBrowser(), call{method: http.MethodPost, url: target, header: http.Header{}, body: []byte(heldBody)})
 }

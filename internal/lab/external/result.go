@@ -33,5 +33,5 @@ type Facts struct {
 func (r Result) Failed() bool { return r.Verdict == lab.Duplicate || r.Verdict == lab.Lost }
 
 func (s Scenario) skipped(why string) Result {
-	return Result{Run: lab.Run{Scenario: s.Scenario, Verdict: Skipped}, Why: why}
+	return Result{Scenario: s.Scenario, Verdict: Skipped, Why: why}
 }

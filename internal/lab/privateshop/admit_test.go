@@ -15,7 +15,7 @@ import (
 func TestTwoResetsOfOneShopGetOnePlace(t *testing.T) {
 	r := NewRegistry(nil)
 	admit := func(id, replaces string) error {
-		s := &Shop{ID: id, Setup: Setup{Tester: id, Scheme: checkout.Layered, Replaces: replaces}}
+		s := &Shop{ID: id, Tester: id, Scheme: checkout.Layered, Replaces: replaces}
 		_, err := r.admit(s)
 		if err == nil {
 			s.idle.Stop() // This shop has nothing to close.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"oneorder/internal/shopper"
 	"oneorder/internal/stripe/testprovider"
 )
 
@@ -18,18 +17,16 @@ func paidSession(name string) testprovider.Session {
 // replacedOrder is a paid order A that was refunded, and the paid order B that replaced it.
 func replacedOrder() (*intent, stored) {
 	i := &intent{
-		Order: shopper.Order{Payment: "card"}, pages: []paymentPage{{"A", "/pay/csa"}, {"B", "/pay/csb"}},
+		Payment: "card", pages: []paymentPage{{"A", "/pay/csa"}, {"B", "/pay/csb"}},
 		paid: []string{"csa", "csb"}, sights: []sight{{"A", "paid", true}, {"B", "confirming", true}},
 	}
 	return i, stored{
-		orders: []*order{{number: "A", cents: 900, payment: "refunded", cancelled: true}, {number: "B", cents: 900, payment: "paid"}},
-		books: books{
-			attempts: []attempt{{"A", "a", "paid", "csa", "pia", 900}, {"B", "b", "paid", "csb", "pib", 900}},
-			refunds:  []refund{{"A", "pia", "re", "succeeded", 900}},
-			provider: testprovider.Books{
-				Sessions: []testprovider.Session{paidSession("a"), paidSession("b")},
-				Refunds:  []testprovider.Refund{{ID: "re", PaymentIntent: "pia", Status: "succeeded", Amount: 900}},
-			},
+		orders:   []*order{{number: "A", cents: 900, payment: "refunded", cancelled: true}, {number: "B", cents: 900, payment: "paid"}},
+		attempts: []attempt{{"A", "a", "paid", "csa", "pia", 900}, {"B", "b", "paid", "csb", "pib", 900}},
+		refunds:  []refund{{"A", "pia", "re", "succeeded", 900}},
+		provider: testprovider.Books{
+			Sessions: []testprovider.Session{paidSession("a"), paidSession("b")},
+			Refunds:  []testprovider.Refund{{ID: "re", PaymentIntent: "pia", Status: "succeeded", Amount: 900}},
 		},
 	}
 }

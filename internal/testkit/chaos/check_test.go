@@ -35,7 +35,7 @@ func TestEachRuleCanFail(t *testing.T) {
 		"a refusal":              {func(i *intent, _ *stored) { i.surprises = []string{"409 busy"} }, noSurprise},
 	} {
 		lines := []shopper.Line{{SKU: "mug", Quantity: 1}}
-		i := &intent{Order: shopper.Order{Lines: lines}, confirmed: []confirmation{{"first", "A"}, {"second", "B"}}, cancelled: []string{"A"}}
+		i := &intent{Lines: lines, confirmed: []confirmation{{"first", "A"}, {"second", "B"}}, cancelled: []string{"A"}}
 		s := stored{stock: map[string]int{"mug": openingStock - 1}, orders: []*order{
 			{number: "A", requestID: "first", lines: lines, placedAt: 1, cancelled: true, cancelledAt: sql.NullInt64{Int64: 2, Valid: true}},
 			{number: "B", requestID: "second", lines: lines, placedAt: 3},

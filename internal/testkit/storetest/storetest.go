@@ -63,7 +63,8 @@ func (b Buyer) Draft() *models.Draft {
 	return &models.Draft{
 		Shopper: shopper, Customer: models.Customer{ID: shopper}, RequestID: fmt.Sprint("request", b.N), LookUp: true, Digest: "digest",
 		Lines:    models.Lines{{SKU: cmp.Or(b.SKU, "mug"), Quantity: 1}},
-		Delivery: models.Delivery{Name: cmp.Or(b.Name, "Somebody"), Address: cmp.Or(b.Address, fmt.Sprint(b.N, " Long Road"))},
+		Name:     cmp.Or(b.Name, "Somebody"),
+		Address:  cmp.Or(b.Address, fmt.Sprint(b.N, " Long Road")),
 		PhoneKey: cmp.Or(b.Phone, fmt.Sprintf("+1555%07d;", b.N)),
 	}
 }

@@ -44,7 +44,7 @@ func readAddress(country, typed, postcode string) address {
 		text = apostrophes.Replace(text)
 	}
 	tokens := appendTokens(make([]token, 0, 16), text)
-	r := addressReader{address: address{country: country, words: make([]string, 0, 4), numbers: make([]number, 0, 4)}}
+	r := addressReader{country: country, words: make([]string, 0, 4), numbers: make([]number, 0, 4)}
 	if strings.Trim(postcode, "0") != "" { // zeros only get past a form
 		r.postcode = input.LoosePostcode(postcode)
 	}

@@ -29,8 +29,8 @@ func TestACauseFitsTheEvidence(t *testing.T) {
 }
 
 func TestAnAPIThatSeemsToHaveNoGuardMayReadAnotherHeader(t *testing.T) {
-	reload := external.Result{Run: lab.Run{Scenario: lab.Scenario{Name: "reload"}, Verdict: lab.Duplicate}}
-	burst := external.Result{Run: lab.Run{Scenario: lab.Scenario{Name: "burst"}, Verdict: lab.OK}}
+	reload := external.Result{Scenario: lab.Scenario{Name: "reload"}, Verdict: lab.Duplicate}
+	burst := external.Result{Scenario: lab.Scenario{Name: "burst"}, Verdict: lab.OK}
 	cause := func(header string, results ...external.Result) string {
 		return (&Report{KeyHeader: header, Results: results}).diagnose(reload).cause
 	}
