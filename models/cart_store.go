@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"oneorder/models/db"
-
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 )
@@ -15,7 +13,7 @@ const CartLifetime = 90 * 24 * time.Hour
 
 // Cart returns a customer's cart, or a new one.
 func (s *Store) Cart(ctx context.Context, owner ShopperID) (Cart, error) {
-	return db.Get(ctx, s.DB, "reading a cart", func(q *gorm.DB) (Cart, error) { return cartOf(q, owner) })
+	return s.DB.Get(ctx, "reading a cart", func(q *gorm.DB) (Cart, error) { return cartOf(q, owner) })
 }
 
 func cartOf(q *gorm.DB, owner ShopperID) (cart Cart, err error) {

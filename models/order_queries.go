@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
-
-	"oneorder/models/db"
 )
 
 // PageSize is the length of every list of orders or cases.
@@ -36,13 +34,13 @@ func ReceiptIn(q *gorm.DB, shopper ShopperID, requestID string) (Receipt, error)
 
 // Receipt returns the receipt of the order under a request ID, or an empty one.
 func (s *Store) Receipt(ctx context.Context, shopper ShopperID, requestID string) (Receipt, error) {
-	return db.Get(ctx, s.DB, "looking for a request ID", func(q *gorm.DB) (Receipt, error) { return ReceiptIn(q, shopper, requestID) })
+	return s.DB.Get(ctx, "looking for a request ID", func(q *gorm.DB) (Receipt, error) { return ReceiptIn(q, shopper, requestID) })
 }
 
 // PlainReceipt is Receipt for an ID that was saved as a draft's PlainRequestID. Several orders may
 // have that ID, and it returns the first.
 func (s *Store) PlainReceipt(ctx context.Context, shopper ShopperID, requestID string) (Receipt, error) {
-	return db.Get(ctx, s.DB, "looking for a request ID", func(q *gorm.DB) (Receipt, error) {
+	return s.DB.Get(ctx, "looking for a request ID", func(q *gorm.DB) (Receipt, error) {
 		var order Order
 		err := Orders(q).Select("id", "digest", "placed_at").Order("id").Limit(1).
 			Find(&order, "shopper_id = ? AND id IN (SELECT order_id FROM plain_requests WHERE request_id = ?)", shopper, requestID).Error
@@ -52,7 +50,7 @@ func (s *Store) PlainReceipt(ctx context.Context, shopper ShopperID, requestID s
 
 // Order returns any order. It is for staff; shoppers go through OrderOf.
 func (s *Store) Order(ctx context.Context, id OrderID) (Order, error) {
-	return db.Get(ctx, s.DB, "reading an order", func(q *gorm.DB) (Order, error) { return OrderIn(q, id) })
+	return s.DB.Get(ctx, "reading an order", func(q *gorm.DB) (Order, error) { return OrderIn(q, id) })
 }
 
 // OrderOf returns an order only to its own customer.
@@ -71,7 +69,7 @@ func (s *Store) OrderOf(ctx context.Context, c Customer, id OrderID) (Order, err
 
 // OrdersOf lists a customer's orders before the given one, or from the newest if that is zero.
 func (s *Store) OrdersOf(ctx context.Context, c Customer, before OrderID) (OrderPage, error) {
-	return db.Get(ctx, s.DB, "listing a customer's orders", func(q *gorm.DB) (OrderPage, error) {
+	return s.DB.Get(ctx, "listing a customer's orders", func(q *gorm.DB) (OrderPage, error) {
 		// "+ 0" keeps the planner on the shopper's index. It might otherwise walk back through all orders by ID.
 		var ids []OrderID
 		err := q.Model(&Order{}).Scopes(c.owns).Where("id + 0 < ?", Below(before)).Order("id + 0 DESC").Limit(PageSize+1).Pluck("id", &ids).Error
@@ -105,7 +103,7 @@ func PageOf(q *gorm.DB, ids []OrderID) (page OrderPage, err error) {
 
 // StandingOrders counts the orders after the given one that stand.
 func (s *Store) StandingOrders(ctx context.Context, after OrderID) (int, error) {
-	return db.Get(ctx, s.DB, "counting orders", func(q *gorm.DB) (int, error) {
+	return s.DB.Get(ctx, "counting orders", func(q *gorm.DB) (int, error) {
 		var count int64
 		err := q.Model(&Order{}).Where(Standing).Where("id > ?", after).Count(&count).Error
 		return int(count), err

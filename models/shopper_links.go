@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-
-	"oneorder/models/db"
 )
 
 // GuestLink ties a guest to the first account that was signed in from its browser.
@@ -66,7 +64,7 @@ func (s *Store) Owns(ctx context.Context, c Customer, shopper ShopperID) (bool, 
 	if c.ID == shopper || !c.Account {
 		return c.ID == shopper && shopper != "", nil
 	}
-	return db.Get(ctx, s.DB, "reading a guest's link", func(q *gorm.DB) (bool, error) {
+	return s.DB.Get(ctx, "reading a guest's link", func(q *gorm.DB) (bool, error) {
 		found := q.Find(&GuestLink{}, "guest_id = ? AND account_id = ?", shopper, c.ID)
 		return found.RowsAffected > 0, found.Error
 	})

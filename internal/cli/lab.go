@@ -69,12 +69,12 @@ type chosenGrid struct {
 
 func (l *Lab) choose() (chosenGrid, error) {
 	if l.Payments {
-		return chooseFrom(l, cashiers.All(), func(c *cashiers.Cashier) string { return c.Name }, cardgrid.Scenarios(), (*inprocess.Runner).Payments)
+		return l.chooseFrom(cashiers.All(), func(c *cashiers.Cashier) string { return c.Name }, cardgrid.Scenarios(), (*inprocess.Runner).Payments)
 	}
-	return chooseFrom(l, checkout.Schemes(), func(s *checkout.Scheme) string { return s.Name }, lab.Scenarios(), (*inprocess.Runner).Grid)
+	return l.chooseFrom(checkout.Schemes(), func(s *checkout.Scheme) string { return s.Name }, lab.Scenarios(), (*inprocess.Runner).Grid)
 }
 
-func chooseFrom[C any](l *Lab, columns []C, nameOf func(C) string, rows []lab.Scenario,
+func (l *Lab) chooseFrom[C any](columns []C, nameOf func(C) string, rows []lab.Scenario,
 	play func(*inprocess.Runner, context.Context, []C, []lab.Scenario) ([]*lab.Run, error),
 ) (chosenGrid, error) {
 	columns, columnErr := pick("scheme", columns, nameOf, l.Scheme)

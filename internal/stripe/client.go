@@ -99,17 +99,17 @@ func (c *Client) CreateSession(ctx context.Context, key string, a payments.Attem
 		}},
 	}
 	params.SetIdempotencyKey(key)
-	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Create(ctx, params) }))
+	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Create(ctx, params) }))
 }
 
 // Session fetches a session as it is now.
 func (c *Client) Session(ctx context.Context, id string) (payments.Session, error) {
-	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Retrieve(ctx, id, nil) }))
+	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Retrieve(ctx, id, nil) }))
 }
 
 // ExpireSession closes a session's page for good. The provider refuses this unless the session is open.
 func (c *Client) ExpireSession(ctx context.Context, id string) (payments.Session, error) {
-	return sessionOf(call(ctx, c, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Expire(ctx, id, nil) }))
+	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Expire(ctx, id, nil) }))
 }
 
 func sessionOf(s *stripego.CheckoutSession, err error) (payments.Session, error) {
@@ -138,7 +138,7 @@ func sessionOf(s *stripego.CheckoutSession, err error) (payments.Session, error)
 func (c *Client) Refund(ctx context.Context, key, chargeID string) (payments.Outcome, error) {
 	params := &stripego.RefundCreateParams{PaymentIntent: &chargeID}
 	params.SetIdempotencyKey(key)
-	refund, err := call(ctx, c, func() (*stripego.Refund, error) { return c.api.V1Refunds.Create(ctx, params) })
+	refund, err := c.call(ctx, func() (*stripego.Refund, error) { return c.api.V1Refunds.Create(ctx, params) })
 	if err != nil {
 		return payments.Outcome{}, err
 	} else if refund.ID == "" {
@@ -149,7 +149,7 @@ func (c *Client) Refund(ctx context.Context, key, chargeID string) (payments.Out
 
 // Refunds lists a charge's refunds, oldest first.
 func (c *Client) Refunds(ctx context.Context, chargeID string) ([]payments.Outcome, error) {
-	return call(ctx, c, func() (outcomes []payments.Outcome, err error) {
+	return c.call(ctx, func() (outcomes []payments.Outcome, err error) {
 		for refund, err := range c.api.V1Refunds.List(ctx, &stripego.RefundListParams{PaymentIntent: &chargeID}).All(ctx) {
 			if err != nil {
 				return nil, err
@@ -174,7 +174,7 @@ func outcomeOf(r *stripego.Refund) payments.Outcome {
 	return outcome
 }
 
-func call[T any](ctx context.Context, c *Client, send func() (T, error)) (result T, err error) {
+func (c *Client) call[T any](ctx context.Context, send func() (T, error)) (result T, err error) {
 	if c.OnCall != nil {
 		defer func() { c.OnCall(err) }()
 	}

@@ -11,7 +11,6 @@ import (
 	"gorm.io/gorm"
 
 	"oneorder/models"
-	"oneorder/models/db"
 )
 
 // SignInLifetime is how long a sign-in lasts, as a cookie or as an API token.
@@ -44,7 +43,7 @@ func (s *Accounts) StartSignIn(ctx context.Context, account Account) (string, er
 
 // SignedIn returns the account that a token is signed in to, or an empty one.
 func (s *Accounts) SignedIn(ctx context.Context, token string) (Account, error) {
-	return db.Get(ctx, s.store.DB, "reading a sign-in", func(q *gorm.DB) (account Account, err error) {
+	return s.store.DB.Get(ctx, "reading a sign-in", func(q *gorm.DB) (account Account, err error) {
 		err = q.Select("id", "email", "staff").Joins("JOIN sign_ins ON account_id = id").
 			Find(&account, "token_hash = ? AND expires_at > ?", hashToken(token), s.store.Now()).Error
 		return account, err

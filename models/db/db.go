@@ -72,7 +72,7 @@ func (d *DB) Read(ctx context.Context, doing string, queries func(q *gorm.DB) er
 }
 
 // Get is Read for queries with one result.
-func Get[T any](ctx context.Context, d *DB, doing string, queries func(q *gorm.DB) (T, error)) (result T, err error) {
+func (d *DB) Get[T any](ctx context.Context, doing string, queries func(q *gorm.DB) (T, error)) (result T, err error) {
 	err = d.Read(ctx, doing, func(q *gorm.DB) error {
 		result, err = queries(q)
 		return err

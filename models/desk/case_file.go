@@ -7,7 +7,6 @@ import (
 	"gorm.io/gorm"
 
 	"oneorder/models"
-	"oneorder/models/db"
 )
 
 // CasePageSize is how many waiting orders of a case are shown side by side, and so decided at once.
@@ -41,7 +40,7 @@ type CaseFile struct {
 
 // CaseFile returns a case with one page of its orders. A page past the end is the last.
 func (d *Desk) CaseFile(ctx context.Context, id models.CaseID, page int) (CaseFile, error) {
-	return db.Get(ctx, d.store.DB, "reading a case", func(q *gorm.DB) (file CaseFile, err error) {
+	return d.store.DB.Get(ctx, "reading a case", func(q *gorm.DB) (file CaseFile, err error) {
 		if err := q.Take(&file.Case, "id = ?", id).Error; err != nil {
 			return file, err
 		}

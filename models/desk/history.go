@@ -8,13 +8,12 @@ import (
 	"gorm.io/gorm"
 
 	"oneorder/models"
-	"oneorder/models/db"
 )
 
 // History lists what happened to an order, oldest first. Being placed and being flagged are read
 // from the order and its cases, so that neither costs a row.
 func (d *Desk) History(ctx context.Context, o models.Order) ([]models.OrderEvent, error) {
-	return db.Get(ctx, d.store.DB, "reading an order's history", func(q *gorm.DB) ([]models.OrderEvent, error) {
+	return d.store.DB.Get(ctx, "reading an order's history", func(q *gorm.DB) ([]models.OrderEvent, error) {
 		var stored []models.OrderEvent
 		if err := q.Order("id").Find(&stored, "order_id = ?", o.ID).Error; err != nil {
 			return nil, err

@@ -8,7 +8,6 @@ import (
 	"gorm.io/gorm"
 
 	"oneorder/models"
-	"oneorder/models/db"
 )
 
 // Why an order cannot ship yet.
@@ -37,7 +36,7 @@ func (h Hold) Err() error {
 
 // Holds returns the hold on each of the orders.
 func (d *Desk) Holds(ctx context.Context, ids ...models.OrderID) (map[models.OrderID]Hold, error) {
-	return db.Get(ctx, d.store.DB, "reading holds", func(q *gorm.DB) (map[models.OrderID]Hold, error) { return holdsOn(q, ids) })
+	return d.store.DB.Get(ctx, "reading holds", func(q *gorm.DB) (map[models.OrderID]Hold, error) { return holdsOn(q, ids) })
 }
 
 // MayShip returns nil, or the reason why the desk holds the order back.

@@ -7,7 +7,6 @@ import (
 	"gorm.io/gorm"
 
 	"oneorder/models"
-	"oneorder/models/db"
 )
 
 // List is one of the desk's standing lists of orders.
@@ -24,7 +23,7 @@ const (
 // ToShip is oldest first, so that nobody waits behind later orders. It leaves out the card orders
 // that are not paid. The others are newest first.
 func (d *Desk) ListOrders(ctx context.Context, list List, last models.OrderID) (models.OrderPage, error) {
-	return db.Get(ctx, d.store.DB, "listing orders", func(q *gorm.DB) (page models.OrderPage, err error) {
+	return d.store.DB.Get(ctx, "listing orders", func(q *gorm.DB) (page models.OrderPage, err error) {
 		q = models.Orders(q)
 		switch list { // each condition is that of a partial index
 		case ToShip:
@@ -46,7 +45,7 @@ func (d *Desk) ListOrders(ctx context.Context, list List, last models.OrderID) (
 // JustShipped reports whether this agent has shipped the order in the last few minutes.
 func (d *Desk) JustShipped(ctx context.Context, id models.OrderID, by models.Actor) (bool, error) {
 	since := d.store.Now().Add(-5 * time.Minute)
-	return db.Get(ctx, d.store.DB, "looking for a shipment", func(q *gorm.DB) (bool, error) {
+	return d.store.DB.Get(ctx, "looking for a shipment", func(q *gorm.DB) (bool, error) {
 		var events int64
 		err := q.Model(&models.OrderEvent{}).
 			Where("order_id = ? AND action = ? AND actor = ? AND at >= ?", id, models.ActionShipped, by, since).Count(&events).Error

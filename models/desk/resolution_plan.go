@@ -9,7 +9,6 @@ import (
 	"gorm.io/gorm"
 
 	"oneorder/models"
-	"oneorder/models/db"
 )
 
 // ErrKeepsNone refuses a resolution that would leave the shopper with nothing.
@@ -58,7 +57,7 @@ type Copy struct {
 
 // Plan returns what Resolve would do, for the page on which the agent confirms. It changes nothing.
 func (d *Desk) Plan(ctx context.Context, r Resolution) (Plan, error) {
-	return db.Get(ctx, d.store.DB, "planning a resolution", r.plan)
+	return d.store.DB.Get(ctx, "planning a resolution", r.plan)
 }
 
 // plan sorts the shown orders into those that are kept and the copies.

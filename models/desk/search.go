@@ -8,7 +8,6 @@ import (
 
 	"oneorder/internal/input"
 	"oneorder/models"
-	"oneorder/models/db"
 	"oneorder/models/desk/matchindex"
 )
 
@@ -20,7 +19,7 @@ func (d *Desk) Search(ctx context.Context, typed string, before models.OrderID) 
 	if len(query) == 0 || !input.Readable(typed) {
 		return page, nil
 	}
-	return db.Get(ctx, d.store.DB, "searching orders", func(q *gorm.DB) (models.OrderPage, error) {
+	return d.store.DB.Get(ctx, "searching orders", func(q *gorm.DB) (models.OrderPage, error) {
 		var numbered []models.OrderID
 		if id, ok := models.ParseNumber(typed); ok && id < before {
 			if err := q.Model(&models.Order{}).Where("id = ?", id).Pluck("id", &numbered).Error; err != nil {

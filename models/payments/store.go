@@ -39,12 +39,12 @@ func New(shop *models.Store) *Store {
 
 // Books returns those of one order. An order that is paid on delivery has no attempts and no refunds.
 func (s *Store) Books(ctx context.Context, id models.OrderID) (*Books, error) {
-	return db.Get(ctx, s.shop.DB, "reading an order's payments", func(q *gorm.DB) (*Books, error) { return BooksIn(q, id) })
+	return s.shop.DB.Get(ctx, "reading an order's payments", func(q *gorm.DB) (*Books, error) { return BooksIn(q, id) })
 }
 
 // BooksOf returns those of several orders.
 func (s *Store) BooksOf(ctx context.Context, ids ...models.OrderID) (map[models.OrderID]*Books, error) {
-	return db.Get(ctx, s.shop.DB, "reading payments", func(q *gorm.DB) (map[models.OrderID]*Books, error) {
+	return s.shop.DB.Get(ctx, "reading payments", func(q *gorm.DB) (map[models.OrderID]*Books, error) {
 		rows := newRows(ids)
 		return rows.books, db.Run(q, rows.reads()...)
 	})
@@ -121,7 +121,7 @@ func Review(tx *gorm.DB, now models.Time, ids ...models.OrderID) error {
 // leave them alone for now, and take them up if this one dies.
 func (s *Store) ClaimDue(ctx context.Context, limit int) (claimed []*Books, err error) {
 	now := s.shop.Now()
-	due, err := db.Get(ctx, s.shop.DB, "looking for payments that are due", func(q *gorm.DB) (ids []models.OrderID, err error) {
+	due, err := s.shop.DB.Get(ctx, "looking for payments that are due", func(q *gorm.DB) (ids []models.OrderID, err error) {
 		err = q.Table("payments").Where("due_at <> 0 AND due_at <= ?", now).Order("due_at").Limit(limit).Pluck("order_id", &ids).Error
 		return ids, err
 	})
@@ -151,7 +151,7 @@ func (s *Store) OfCharge(ctx context.Context, id string) (*Books, error) {
 }
 
 func (s *Store) holding(ctx context.Context, condition, id string) (*Books, error) {
-	return db.Get(ctx, s.shop.DB, "looking for a payment attempt", func(q *gorm.DB) (*Books, error) {
+	return s.shop.DB.Get(ctx, "looking for a payment attempt", func(q *gorm.DB) (*Books, error) {
 		var attempt struct{ OrderID models.OrderID }
 		if err := q.Table("payment_attempts").Select("order_id").Where(condition, id).Take(&attempt).Error; err != nil {
 			return nil, err

@@ -7,7 +7,6 @@ import (
 	"gorm.io/gorm/clause"
 
 	"oneorder/models"
-	"oneorder/models/db"
 )
 
 // StrayCharge is money from a session that this database does not know, as after a restore from a
@@ -35,7 +34,7 @@ func (s *Store) ListStray(ctx context.Context, account Account, session Session)
 
 // Stray returns the stray charge of a session, open or closed.
 func (s *Store) Stray(ctx context.Context, sessionID string) (StrayCharge, error) {
-	return db.Get(ctx, s.shop.DB, "reading a stray charge", func(q *gorm.DB) (stray StrayCharge, err error) {
+	return s.shop.DB.Get(ctx, "reading a stray charge", func(q *gorm.DB) (stray StrayCharge, err error) {
 		err = q.Take(&stray, "session_id = ?", sessionID).Error
 		return stray, err
 	})

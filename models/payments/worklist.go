@@ -26,7 +26,7 @@ type Worklist struct {
 
 // Worklist returns a page, counted from zero.
 func (s *Store) Worklist(ctx context.Context, page int) (Worklist, error) {
-	return db.Get(ctx, s.shop.DB, "listing payments for a person", func(q *gorm.DB) (list Worklist, err error) {
+	return s.shop.DB.Get(ctx, "listing payments for a person", func(q *gorm.DB) (list Worklist, err error) {
 		const size = models.PageSize
 		var ids []models.OrderID
 		err = errors.Join(
@@ -52,7 +52,7 @@ func (s *Store) Worklist(ctx context.Context, page int) (Worklist, error) {
 
 // Troubles counts the whole worklist by kind.
 func (s *Store) Troubles(ctx context.Context) (map[Trouble]int64, error) {
-	return db.Get(ctx, s.shop.DB, "counting payments for a person", func(q *gorm.DB) (map[Trouble]int64, error) {
+	return s.shop.DB.Get(ctx, "counting payments for a person", func(q *gorm.DB) (map[Trouble]int64, error) {
 		var kinds []struct {
 			Trouble Trouble
 			Count   int64
@@ -72,7 +72,7 @@ type Unfinished struct{ Attempts, Refunds int64 }
 
 // Unfinished covers all instances.
 func (s *Store) Unfinished(ctx context.Context) (Unfinished, error) {
-	return db.Get(ctx, s.shop.DB, "counting unfinished payments", func(q *gorm.DB) (counts Unfinished, err error) {
+	return s.shop.DB.Get(ctx, "counting unfinished payments", func(q *gorm.DB) (counts Unfinished, err error) {
 		err = q.Raw(`SELECT (SELECT count(*) FROM payment_attempts WHERE state IN ('creating', 'open')) AS attempts,
 			(SELECT count(*) FROM refunds WHERE state IN ('sending', 'pending')) AS refunds`).Scan(&counts).Error
 		return counts, err

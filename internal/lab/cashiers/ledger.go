@@ -11,7 +11,6 @@ import (
 
 	"oneorder/internal/cashier"
 	"oneorder/models"
-	"oneorder/models/db"
 	"oneorder/models/desk"
 	"oneorder/models/payments"
 )
@@ -34,7 +33,7 @@ func (l ledger) payable(ctx context.Context, id models.OrderID) (*payments.Books
 
 // storedFor returns the books that hold a notice's session or charge, or nil if none do.
 func (l ledger) storedFor(ctx context.Context, n notice) (*payments.Books, error) {
-	return db.Get(ctx, l.shop.Orders.DB, "looking for a payment", func(q *gorm.DB) (*payments.Books, error) {
+	return l.shop.Orders.DB.Get(ctx, "looking for a payment", func(q *gorm.DB) (*payments.Books, error) {
 		var ids []models.OrderID
 		err := q.Table("payment_attempts").Where("session_id = ? OR charge_id = ?", n.ID, cmp.Or(n.ChargeID, n.ID)).Pluck("order_id", &ids).Error
 		if err != nil || len(ids) == 0 {

@@ -9,13 +9,12 @@ import (
 	"oneorder/internal/lab"
 	"oneorder/internal/stripe/testprovider"
 	"oneorder/models"
-	"oneorder/models/db"
 	"oneorder/models/payments"
 )
 
 // Books returns both parties' records of each card order, newest first.
 func (s *Shop) Books(ctx context.Context) (all []lab.Books, err error) {
-	ids, err := db.Get(ctx, s.Store.DB, "listing card orders", func(q *gorm.DB) (ids []models.OrderID, err error) {
+	ids, err := s.Store.DB.Get(ctx, "listing card orders", func(q *gorm.DB) (ids []models.OrderID, err error) {
 		err = q.Table("payments").Order("order_id DESC").Pluck("order_id", &ids).Error
 		return ids, err
 	})

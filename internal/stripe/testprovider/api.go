@@ -11,14 +11,14 @@ import (
 // API answers the calls under /v1.
 func (p *Provider) API() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("POST /v1/checkout/sessions", endpoint(p, func(t *transaction, r *http.Request) (Session, error) { return t.createSession(r.PostForm) }))
-	mux.Handle("GET /v1/checkout/sessions/{id}", endpoint(p, func(t *transaction, r *http.Request) (Session, error) { return t.session(r.PathValue("id")) }))
-	mux.Handle("POST /v1/checkout/sessions/{id}/expire", endpoint(p, func(t *transaction, r *http.Request) (Session, error) {
+	mux.Handle("POST /v1/checkout/sessions", p.endpoint(func(t *transaction, r *http.Request) (Session, error) { return t.createSession(r.PostForm) }))
+	mux.Handle("GET /v1/checkout/sessions/{id}", p.endpoint(func(t *transaction, r *http.Request) (Session, error) { return t.session(r.PathValue("id")) }))
+	mux.Handle("POST /v1/checkout/sessions/{id}/expire", p.endpoint(func(t *transaction, r *http.Request) (Session, error) {
 		return t.expireSession(r.PathValue("id"))
 	}))
-	mux.Handle("POST /v1/refunds", endpoint(p, func(t *transaction, r *http.Request) (Refund, error) { return t.createRefund(r.PostForm) }))
-	mux.Handle("GET /v1/refunds/{id}", endpoint(p, func(t *transaction, r *http.Request) (Refund, error) { return t.refund(r.PathValue("id")) }))
-	mux.Handle("GET /v1/refunds", endpoint(p, func(t *transaction, r *http.Request) (refundList, error) {
+	mux.Handle("POST /v1/refunds", p.endpoint(func(t *transaction, r *http.Request) (Refund, error) { return t.createRefund(r.PostForm) }))
+	mux.Handle("GET /v1/refunds/{id}", p.endpoint(func(t *transaction, r *http.Request) (Refund, error) { return t.refund(r.PathValue("id")) }))
+	mux.Handle("GET /v1/refunds", p.endpoint(func(t *transaction, r *http.Request) (refundList, error) {
 		_, list, err := t.refundsOf(r.Form.Get("payment_intent"))
 		return list, err
 	}))
@@ -58,11 +58,11 @@ type storedReply struct {
 // KeyLifetime is how long the provider remembers an idempotency key. Stripe promises no more.
 const KeyLifetime = 24 * time.Hour
 
-func endpoint[T any](p *Provider, call func(*transaction, *http.Request) (T, error)) http.HandlerFunc {
+func (p *Provider) endpoint[T any](call func(*transaction, *http.Request) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		unreadable := r.ParseForm() // before the transaction, which a slow caller must not hold
-		reply, err := transact(p, func(t *transaction) (storedReply, error) {
+		reply, err := p.transact(func(t *transaction) (storedReply, error) {
 			if r.Header.Get("Authorization") != "Bearer "+p.opts.Key {
 				return storedReply{}, &refusal{http.StatusUnauthorized, invalidRequest, "", "The API key is wrong."}
 			} else if unreadable != nil {

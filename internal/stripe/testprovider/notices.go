@@ -27,7 +27,7 @@ type Notice struct {
 	Body      []byte
 }
 
-func notify[T any](t *transaction, kind stripego.EventType, sessionID string, object T) {
+func (t *transaction) notify[T any](kind stripego.EventType, sessionID string, object T) {
 	type data struct {
 		Object T `json:"object"`
 	}

@@ -111,7 +111,7 @@ type transaction struct {
 	notices []Notice
 }
 
-func transact[T any](p *Provider, change func(*transaction) (T, error)) (result T, err error) {
+func (p *Provider) transact[T any](change func(*transaction) (T, error)) (result T, err error) {
 	t := &transaction{pagesAt: p.opts.PagesAt, now: p.opts.Clock.Now().Unix()}
 	err = p.db.Transaction(func(tx *gorm.DB) (err error) {
 		t.DB = tx

@@ -47,7 +47,7 @@ func (t *transaction) createRefund(form url.Values) (Refund, error) {
 	case r.Amount < 1 || r.Amount > left:
 		return r, invalid("amount_too_large", "The amount must be positive, and at most what is left of the charge.")
 	}
-	notify(t, RefundCreated, s.ID, r)
+	t.notify(RefundCreated, s.ID, r)
 	return r, t.Create(&r).Error
 }
 
@@ -60,14 +60,14 @@ func (t *transaction) refund(id string) (r Refund, err error) {
 
 // RefundByHand is a person refunding some cents of a charge on the provider's own site.
 func (p *Provider) RefundByHand(paymentIntent string, cents int64) (Refund, error) {
-	return transact(p, func(t *transaction) (Refund, error) {
+	return p.transact(func(t *transaction) (Refund, error) {
 		return t.createRefund(url.Values{"payment_intent": {paymentIntent}, "amount": {strconv.FormatInt(cents, 10)}})
 	})
 }
 
 // FailRefund is the shopper's bank sending a refund back. Its money can then be refunded again.
 func (p *Provider) FailRefund(id string) (Refund, error) {
-	return transact(p, func(t *transaction) (Refund, error) {
+	return p.transact(func(t *transaction) (Refund, error) {
 		r, err := t.refund(id)
 		if err != nil {
 			return r, err
@@ -77,7 +77,7 @@ func (p *Provider) FailRefund(id string) (Refund, error) {
 			return r, err
 		}
 		r.Status, r.FailureReason = "failed", "expired_or_canceled_card"
-		notify(t, RefundFailed, s.ID, r)
+		t.notify(RefundFailed, s.ID, r)
 		return r, t.Save(&r).Error
 	})
 }

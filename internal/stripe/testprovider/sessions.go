@@ -65,13 +65,13 @@ func (t *transaction) expireSession(id string) (Session, error) {
 
 func (t *transaction) expire(s Session) (Session, error) {
 	s.Status, s.URL = "expired", nil
-	notify(t, SessionExpired, s.ID, s)
+	t.notify(SessionExpired, s.ID, s)
 	return s, t.Save(&s).Error
 }
 
 // Session returns one as it is now.
 func (p *Provider) Session(id string) (Session, error) {
-	return transact(p, func(t *transaction) (Session, error) { return t.session(id) })
+	return p.transact(func(t *transaction) (Session, error) { return t.session(id) })
 }
 
 // Pay is a shopper paying with a good card. It does nothing unless the session is open.
@@ -90,7 +90,7 @@ func (p *Provider) Decline(id string) (Session, error) {
 			return
 		}
 		s.tryCard()
-		notify(t, PaymentFailed, s.ID, struct {
+		t.notify(PaymentFailed, s.ID, struct {
 			ID     string `json:"id"`
 			Object string `json:"object"`
 			Status string `json:"status"`
@@ -112,7 +112,7 @@ func (p *Provider) ForceCharge(id string, cents int64) (Session, error) {
 func (t *transaction) charge(s *Session) {
 	s.tryCard()
 	s.Status, s.PaymentStatus, s.URL = "complete", "paid", nil
-	notify(t, SessionCompleted, s.ID, *s)
+	t.notify(SessionCompleted, s.ID, *s)
 }
 
 func (s *Session) tryCard() {
@@ -122,7 +122,7 @@ func (s *Session) tryCard() {
 }
 
 func (p *Provider) onSession(id string, change func(*transaction, *Session)) (Session, error) {
-	return transact(p, func(t *transaction) (Session, error) {
+	return p.transact(func(t *transaction) (Session, error) {
 		s, err := t.session(id)
 		if err != nil {
 			return s, err

@@ -64,13 +64,13 @@ func TestTheButtonStaysGreyUntilTheNextPageShows(t *testing.T) {
 func TestEveryKindOfReplyShowsAMessageAndKeepsTheForm(t *testing.T) {
 	shop, b := start(t)
 	b.fill("mug")
-	id := eval[string](b, "checkout().request_id.value")
+	id := b.eval[string]("checkout().request_id.value")
 	survived := func(selector, words string, notices int) {
 		t.Helper()
 		assert.Contains(t, b.text(selector), words)
 		b.assertFocusOn(selector)
 		assert.Equal(t, notices, b.count(".notice"))
-		assert.Equal(t, id+"23 High St, Flat 1a", eval[string](b, "checkout().request_id.value + checkout().address.value"))
+		assert.Equal(t, id+"23 High St, Flat 1a", b.eval[string]("checkout().request_id.value + checkout().address.value"))
 	}
 
 	b.set("#phone", "123")

@@ -145,7 +145,7 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	require.NoError(b.t, chromedp.Do(b.devTools(), steps...))
 }
 
-func call[P, R any](b tab, command cdp.Command[P, R], params P) R {
+func (b tab) call[P, R any](command cdp.Command[P, R], params P) R {
 	b.t.Helper()
 	result, err := chromedp.Call(b.devTools(), command, params)
 	require.NoError(b.t, err)
@@ -161,18 +161,18 @@ func (b tab) asPhone() {
 func (b tab) asLaptop() { b.do(chromedp.EmulateViewport(1366, 657)) }
 
 func (b tab) colours(scheme string) {
-	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+	b.call(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 	})
 }
 
 func (b tab) withoutJavaScript() {
-	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	b.call(emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 }
 
 // block makes every request fail whose path matches a pattern with stars.
 func (b tab) block(pattern string) {
-	call(b, network.SetBlockedURLs, network.SetBlockedURLsParams{URLPatterns: []*network.BlockPattern{{URLPattern: b.site + pattern, Block: true}}})
+	b.call(network.SetBlockedURLs, network.SetBlockedURLsParams{URLPatterns: []*network.BlockPattern{{URLPattern: b.site + pattern, Block: true}}})
 }
 
 // holdEnter sends what the keyboard sends again and again while Enter stays down.

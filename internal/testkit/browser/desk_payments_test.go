@@ -35,8 +35,8 @@ func TestTheDesksPaymentPagesAreAccessibleAndFit(t *testing.T) {
 	for language, width := range map[string]int64{"en": 1280, "zh-CN": 320} {
 		inspect := func(name string) {
 			b.age(time.Second) // A button is paler until it takes presses.
-			assert.LessOrEqual(t, eval[int64](b, "document.documentElement.scrollWidth"), width, name)
-			assert.NotContains(t, eval[string](b, "document.body.textContent"), views.Missing, name)
+			assert.LessOrEqual(t, b.eval[int64]("document.documentElement.scrollWidth"), width, name)
+			assert.NotContains(t, b.eval[string]("document.body.textContent"), views.Missing, name)
 			b.run("%s", axe)
 			assert.Empty(t, violations(b), name)
 			if *shots != "" {

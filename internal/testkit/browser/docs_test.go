@@ -36,6 +36,6 @@ func TestScreenshots(t *testing.T) {
 	b.until("document.querySelectorAll('.log tbody tr').length === 2")
 	keep("by-hand", 820)
 
-	b.open(eval[string](b, "document.querySelector('[data-fill]').dataset.base") + "/desk")
+	b.open(b.eval[string]("document.querySelector('[data-fill]').dataset.base") + "/desk")
 	keep("desk", 900)
 }

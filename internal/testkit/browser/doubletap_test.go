@@ -102,7 +102,7 @@ func TestADoubleTapOnASlowPageHasOneEffectAndShowsNoError(t *testing.T) {
 			b.age(time.Second)
 			b.tapTwiceBeforeAReply(shop, button.selector)
 			assert.Equal(t, button.want, rows(shop, button.query))
-			assert.Empty(t, eval[[]string](b, "%s.map(e => e.innerText)", shown(".notice.bad, [data-page=error]")))
+			assert.Empty(t, b.eval[[]string]("%s.map(e => e.innerText)", shown(".notice.bad, [data-page=error]")))
 		})
 	}
 }
@@ -131,10 +131,10 @@ func (b tab) tapEveryButton() {
 		const page = document.body.firstElementChild, before = ticked()`)
 	for i := range b.count(controls) {
 		control := fmt.Sprintf("%s[%d]", shown(controls), i)
-		html := eval[string](b, "%s.outerHTML", control)
+		html := b.eval[string]("%s.outerHTML", control)
 		b.tap(b.scrollTo(control, "center"))
 		b.settle()
-		require.True(b.t, eval[bool](b, "window.responded?.() === false"), "a second tap pressed %s", html)
+		require.True(b.t, b.eval[bool]("window.responded?.() === false"), "a second tap pressed %s", html)
 	}
 }
 

@@ -69,6 +69,6 @@ func TestEnterInAFieldDoesNotAnswerTheQuestionButEnterOnAButtonDoes(t *testing.T
 // enterAfterReading waits out the moment in which shop.js takes no Enter, and then for the answer.
 func (b tab) enterAfterReading() {
 	b.t.Helper()
-	b.until("performance.now() > %f", eval[float64](b, "performance.now()")+700)
+	b.until("performance.now() > %f", b.eval[float64]("performance.now()")+700)
 	b.answered(func() { b.typeKeys(enterKey) })
 }

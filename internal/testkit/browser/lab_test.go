@@ -19,10 +19,10 @@ func TestATimelineCanBeSteppedThroughAndShared(t *testing.T) {
 	b.click("[data-step='1']")
 	b.do(chromedp.KeyEvent(kb.ArrowRight + kb.ArrowRight + kb.ArrowRight))
 
-	other := newTab(t, eval[string](b, "location.href"))
+	other := newTab(t, b.eval[string]("location.href"))
 	other.open("")
 	other.atStep(4)
-	assert.Equal(t, 4, eval[int](other, "document.querySelectorAll('.timeline li:not([hidden])').length"))
+	assert.Equal(t, 4, other.eval[int]("document.querySelectorAll('.timeline li:not([hidden])').length"))
 }
 
 func TestFromTwoDevicesThroughTheDeskToTheShoppersPage(t *testing.T) {

@@ -54,7 +54,7 @@ var clients = []client{
 	{"no script", tab.withoutJavaScript, false},
 	{"shop.js blocked", func(b tab) { b.block("/static/shop.js*") }, false},
 	{"no submitter", func(b tab) {
-		call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: "delete SubmitEvent.prototype.submitter"})
+		b.call(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: "delete SubmitEvent.prototype.submitter"})
 	}, false},
 }
 

@@ -12,13 +12,13 @@ import (
 func TestTheChartIsInTheBrowsersTimeZoneOrSaysThatItIsInUTC(t *testing.T) {
 	const zone = "Australia/Lord_Howe"
 	shop, b := start(t)
-	call(b, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
+	b.call(emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
 	b.signInAsStaff(shop)
 	b.see(".chart[data-zone='" + zone + "']")
 	assert.Contains(t, b.text("figcaption"), "Australia/Lord Howe")
 
 	shop, b = start(t)
-	call(b, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
+	b.call(emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
 	b.withoutJavaScript()
 	b.signInAsStaff(shop)
 	assert.Contains(t, b.text("figcaption"), "time zone UTC")

@@ -37,8 +37,8 @@ func TestEveryPageAndStateIsAccessibleAndFitsItsScreen(t *testing.T) {
 			b.open("/?lang=" + look.language)
 			tour(shop, b, func(name string) {
 				b.age(time.Second) // A button is paler until it takes presses.
-				assert.LessOrEqual(t, eval[int64](b, "document.documentElement.scrollWidth"), look.width, name)
-				assert.NotContains(t, eval[string](b, "document.body.textContent"), views.Missing, name)
+				assert.LessOrEqual(t, b.eval[int64]("document.documentElement.scrollWidth"), look.width, name)
+				assert.NotContains(t, b.eval[string]("document.body.textContent"), views.Missing, name)
 				if look.name != "narrow-en" { // axe has seen that language and those colours
 					b.run("%s", axe)
 					assert.Empty(t, violations(b), name)
@@ -54,7 +54,7 @@ func TestEveryPageAndStateIsAccessibleAndFitsItsScreen(t *testing.T) {
 }
 
 func violations(b tab) []string {
-	return eval[[]string](b, `axe.run({iframes: false}).then(r =>
+	return b.eval[[]string](`axe.run({iframes: false}).then(r =>
 		r.violations.map(v => v.id + ": " + v.nodes.slice(0, 3).map(n => n.html.slice(0, 150))))`)
 }
 

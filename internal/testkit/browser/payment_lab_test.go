@@ -26,8 +26,8 @@ func TestThePaymentLab(t *testing.T) {
 			b.age(time.Second)
 			b.run("%s", axe)
 			assert.Empty(t, violations(b), name)
-			assert.LessOrEqual(t, eval[int64](b, "document.documentElement.scrollWidth"), width, name)
-			assert.NotContains(t, eval[string](b, "document.body.textContent"), views.Missing, name)
+			assert.LessOrEqual(t, b.eval[int64]("document.documentElement.scrollWidth"), width, name)
+			assert.NotContains(t, b.eval[string]("document.body.textContent"), views.Missing, name)
 			if *shots != "" {
 				b.screenshot(filepath.Join(*shots, "payment-lab-"+language+"-"+name+".png"), chromedp.FullScreenshot(100))
 			}

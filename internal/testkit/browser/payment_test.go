@@ -107,7 +107,7 @@ func TestEveryStageOfAPaymentIsAccessibleAndFitsItsScreen(t *testing.T) {
 			inspect := func(name, selector string) {
 				b.see(selector)
 				b.age(time.Second)
-				assert.LessOrEqual(t, eval[int64](b, "document.documentElement.scrollWidth"), look.width, name)
+				assert.LessOrEqual(t, b.eval[int64]("document.documentElement.scrollWidth"), look.width, name)
 				b.run("%s", axe)
 				assert.Empty(t, violations(b), name)
 				if *shots != "" {

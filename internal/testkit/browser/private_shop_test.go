@@ -90,7 +90,7 @@ func TestTheShopTheCountAndTheLogShareOneScreen(t *testing.T) {
 			b.age(time.Second)
 			b.run("%s", axe)
 			assert.Empty(t, violations(b))
-			assert.LessOrEqual(t, eval[int64](b, "document.documentElement.scrollWidth"), screen[0])
+			assert.LessOrEqual(t, b.eval[int64]("document.documentElement.scrollWidth"), screen[0])
 		}
 		b.startRecipe("token-lock", "late-lock")
 		b.clickInFrame(placeButton)
@@ -100,7 +100,7 @@ func TestTheShopTheCountAndTheLogShareOneScreen(t *testing.T) {
 		b.run("document.querySelector('.steps [name=release]').click()")
 		b.seeResult(2, 2)
 		for _, part := range []string{"iframe", "#orders", "#expected", "[data-stage]", ".steps li"} {
-			assert.True(t, eval[bool](b, `(e => {
+			assert.True(t, b.eval[bool](`(e => {
 				const box = e.getBoundingClientRect();
 				return [box.top + 3, box.bottom - 3].every(y => e.contains(document.elementFromPoint(box.left + box.width/2, y)));
 			})(document.querySelector(%q))`, part), "%s is in view at %v", part, screen)

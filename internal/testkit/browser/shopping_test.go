@@ -121,7 +121,7 @@ func (b tab) signInAsStaff(shop *shoptest.Shop) {
 
 func (b tab) grey() bool {
 	b.t.Helper()
-	return eval[bool](b, "%s[0].disabled", shown(".choices button"))
+	return b.eval[bool]("%s[0].disabled", shown(".choices button"))
 }
 
 func (b tab) assertFocusOn(selector string) {

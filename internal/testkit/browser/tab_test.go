@@ -50,7 +50,7 @@ type tab struct {
 	driver driver
 }
 
-func eval[T any](b tab, expression string, args ...any) (value T) {
+func (b tab) eval[T any](expression string, args ...any) (value T) {
 	b.t.Helper()
 	text, err := b.driver.evaluate(fmt.Sprintf(expression, args...))
 	require.NoError(b.t, err)
@@ -60,7 +60,7 @@ func eval[T any](b tab, expression string, args ...any) (value T) {
 
 func (b tab) run(script string, args ...any) {
 	b.t.Helper()
-	eval[bool](b, "(() => {"+script+"\n; return true })()", args...)
+	b.eval[bool]("(() => {"+script+"\n; return true })()", args...)
 }
 
 // until outlasts navigations, during which there is no page to ask.
@@ -72,7 +72,7 @@ func (b tab) until(condition string, args ...any) {
 			return
 		}
 	}
-	b.t.Fatalf("never true: %s\nThe page says: %s", script, eval[string](b, "location.href + '\\n' + document.body.innerText"))
+	b.t.Fatalf("never true: %s\nThe page says: %s", script, b.eval[string]("location.href + '\\n' + document.body.innerText"))
 }
 
 // shown is an expression for the visible elements that match.
@@ -87,19 +87,19 @@ func (b tab) see(selector string) {
 
 func (b tab) count(selector string) int {
 	b.t.Helper()
-	return eval[int](b, "%s.length", shown(selector))
+	return b.eval[int]("%s.length", shown(selector))
 }
 
 func (b tab) text(selector string) string {
 	b.t.Helper()
 	b.see(selector)
-	return eval[string](b, "%s[0].innerText", shown(selector))
+	return b.eval[string]("%s[0].innerText", shown(selector))
 }
 
 func (b tab) value(selector string) string {
 	b.t.Helper()
 	b.see(selector)
-	return eval[string](b, "%s[0].value", shown(selector))
+	return b.eval[string]("%s[0].value", shown(selector))
 }
 
 func (b tab) set(selector, value string) {
@@ -116,7 +116,7 @@ func (b tab) open(path string) {
 // scrollTo brings an element to the "start", "center" or "end" of the screen, and returns its middle.
 func (b tab) scrollTo(element, edge string) point {
 	b.t.Helper()
-	return eval[point](b, `(e => {
+	return b.eval[point](`(e => {
 		e.scrollIntoView({block: %q, inline: "center", behavior: "instant"});
 		const box = e.getClientRects()[0];
 		return {X: box.x + box.width/2, Y: box.y + box.height/2};

@@ -22,7 +22,7 @@ func (b tab) atStep(step int) {
 func (b tab) inView(selector string) bool {
 	b.t.Helper()
 	b.see(selector)
-	return eval[bool](b, `%s.every(e => {
+	return b.eval[bool](`%s.every(e => {
 		const box = e.getBoundingClientRect();
 		return [box.top + 3, box.bottom - 3].every(y => e.contains(document.elementFromPoint(box.x + box.width/2, y)));
 	})`, shown(selector))

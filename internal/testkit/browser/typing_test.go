@@ -31,7 +31,7 @@ func (b tab) typeEverything() map[string]string {
 func (b tab) typing() map[string]string {
 	b.t.Helper()
 	b.see("#checkout")
-	return eval[map[string]string](b, "Object.fromEntries(%s.map(field => [field.name, field.value]))", shown("#checkout .field [name]"))
+	return b.eval[map[string]string]("Object.fromEntries(%s.map(field => [field.name, field.value]))", shown("#checkout .field [name]"))
 }
 
 func TestTypingSurvivesEveryWayOutOfTheCheckout(t *testing.T) {
@@ -161,10 +161,10 @@ func (b tab) autofill(selector string, profile map[string]string) {
 		address.Fields = append(address.Fields, &autofill.AddressField{Name: name, Value: value})
 	}
 	b.click(selector)
-	field := call(b, runtime.Evaluate, runtime.EvaluateParams{Expression: fmt.Sprintf("document.querySelector(%q)", selector)})
-	node := call(b, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: field.Result.ObjectID})
-	call(b, autofill.Enable, cdp.Empty{})
-	call(b, autofill.Trigger, autofill.TriggerParams{FieldID: node.Node.BackendNodeID, Address: address})
+	field := b.call(runtime.Evaluate, runtime.EvaluateParams{Expression: fmt.Sprintf("document.querySelector(%q)", selector)})
+	node := b.call(dom.DescribeNode, dom.DescribeNodeParams{ObjectID: field.Result.ObjectID})
+	b.call(autofill.Enable, cdp.Empty{})
+	b.call(autofill.Trigger, autofill.TriggerParams{FieldID: node.Node.BackendNodeID, Address: address})
 	require.NotEmpty(b.t, b.value(selector))
 }
 
@@ -178,9 +178,9 @@ func TestTheErrorSummarysLinksShowTheFieldsLabelAndMessage(t *testing.T) {
 			s.click(".notice a[href='" + field + "']")
 			s.until("document.activeElement.matches(%q)", field)
 			s.see(".field:has(" + field + ") .error")
-			box := eval[struct{ Top, Bottom float64 }](s.tab, "document.activeElement.closest('.field').getBoundingClientRect().toJSON()")
+			box := s.tab.eval[struct{ Top, Bottom float64 }]("document.activeElement.closest('.field').getBoundingClientRect().toJSON()")
 			assert.GreaterOrEqual(s.t, box.Top, 0.0, field)
-			assert.LessOrEqual(s.t, box.Bottom, eval[float64](s.tab, "innerHeight"), field)
+			assert.LessOrEqual(s.t, box.Bottom, s.tab.eval[float64]("innerHeight"), field)
 		}
 	})
 }
