@@ -75,9 +75,9 @@ func withExtension(number, extension string) string {
 // cutAtDash splits off what may be an extension. The stand-in numbers that Chinese marketplaces give
 // out, to hide a customer's own, have their extension after a dash.
 func cutAtDash(s string) (number, extension string, ok bool) {
-	dash := strings.LastIndexByte(s, '-')
-	extension = strings.TrimSpace(s[dash+1:])
-	return s[:max(0, dash)], extension, dash > 0 && bareExtension.MatchString(extension)
+	number, extension, _ = strings.CutLast(s, "-")
+	extension = strings.TrimSpace(extension)
+	return number, extension, number != "" && bareExtension.MatchString(extension)
 }
 
 var (

@@ -1,11 +1,11 @@
 package shell
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -41,8 +41,9 @@ func children(except []int) (pids []int) {
 		}
 		var pid, parent, group int
 		var state string
-		_, _ = fmt.Sscan(string(stat), &pid)
-		_, _ = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent, &group)
+		named, rest, _ := strings.CutLast(string(stat), ")") // The program's name, in brackets, may hold any character.
+		_, _ = fmt.Sscan(named, &pid)
+		_, _ = fmt.Sscan(rest, &state, &parent, &group)
 		if parent == os.Getpid() && group != unix.Getpgrp() && !slices.Contains(except, pid) {
 			pids = append(pids, pid)
 		}

@@ -33,11 +33,11 @@ func (s *Signer) Seal(purpose Purpose, fields ...string) string {
 
 // Open returns the n fields of a value that Seal made for this purpose, and false for any other value.
 func (s *Signer) Open(purpose Purpose, sealed string, n int) ([]string, bool) {
-	dot := strings.LastIndexByte(sealed, '.')
-	if dot < 0 || !hmac.Equal([]byte(sealed[dot+1:]), []byte(s.Signature(purpose, sealed[:dot]))) {
+	text, signature, found := strings.CutLast(sealed, ".")
+	if !found || !hmac.Equal([]byte(signature), []byte(s.Signature(purpose, text))) {
 		return nil, false
 	}
-	fields := strings.SplitN(sealed[:dot], ".", n)
+	fields := strings.SplitN(text, ".", n)
 	return fields, len(fields) == n
 }
 

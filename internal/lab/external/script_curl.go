@@ -11,9 +11,9 @@ func (s *script) action(o *order) string {
 		return `"$` + action + `"`
 	}
 	if o.form != nil {
-		address := *o.form.URL
+		address := o.form.URL.Clone()
 		address.User = o.url.User
-		return s.url(&address)
+		return s.url(address)
 	}
 	return s.url(o.url)
 }
