@@ -2,6 +2,7 @@ package once_test
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -239,6 +240,17 @@ func TestAFormIsKnownByItsFields(t *testing.T) {
 		}
 		assert.Len(t, s.items(), 6)
 	}, "wal")
+}
+
+// Each release of Go may know more characters than the last. U+1FAE9 is an emoji that Go 1.26 did not know.
+func TestAFormsDigestDoesNotDependOnWhichCharactersGoKnows(t *testing.T) {
+	eachShop(t, func(t *testing.T, s shop) {
+		serve(s.guard(once.Options{}).Wrap(ordering(echoBody)), multiparted(url.Values{"note": {"\U0001FAE9"}}, "a"))
+		want := sha256.Sum256([]byte("POST /orders\n" + `"note"=["\U0001fae9"]` + "\n" + `"photo":"mug.png" 1` + "\na"))
+		var stored struct{ Digest []byte }
+		require.NoError(t, s.db.Raw("SELECT digest FROM "+s.Prefix+"once_keys WHERE length(digest) = 32").Scan(&stored).Error)
+		assert.Equal(t, want[:], stored.Digest)
+	}, "memory")
 }
 
 func TestABodyThatOnlyClaimsToBeAFormIsComparedWhole(t *testing.T) {

@@ -80,11 +80,12 @@ func parseForm(r *http.Request, body []byte) (form multipart.Form) {
 }
 
 // hashForm leaves out what differs between two sendings of one form: the order of its fields, its
-// multipart boundary and the ignored fields.
+// multipart boundary and the ignored fields. The digest is stored, so text is quoted in ASCII: a plain
+// %q escapes only the characters that this release of Go does not know.
 func (m *Middleware) hashForm(hash io.Writer, form multipart.Form) error {
 	for _, name := range slices.Sorted(maps.Keys(form.Value)) {
 		if !slices.Contains(m.opts.Ignore, name) {
-			fmt.Fprintf(hash, "%q=%q\n", name, form.Value[name])
+			fmt.Fprintf(hash, "%+q=%+q\n", name, form.Value[name])
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(form.File)) {
@@ -92,7 +93,7 @@ func (m *Middleware) hashForm(hash io.Writer, form multipart.Form) error {
 			continue
 		}
 		for _, upload := range form.File[name] {
-			fmt.Fprintf(hash, "%q:%q %d\n", name, upload.Filename, upload.Size)
+			fmt.Fprintf(hash, "%+q:%+q %d\n", name, upload.Filename, upload.Size)
 			file, err := upload.Open()
 			if err != nil {
 				return err

@@ -26,7 +26,7 @@ func Trim(s string) string {
 // Fold returns the form in which two spellings of a name or an address are equal. Case, width, the
 // style of a dash or an apostrophe, and gaps (spaces, commas, dots) do not count. A gap between two
 // digits does, for "1, 23" is not "12, 3". The database holds fingerprints made with Fold, so a
-// change here needs a migration.
+// change here needs a migration. A later Go folds differently only characters that Unicode has added since.
 func Fold(s string) string {
 	var folded strings.Builder
 	folded.Grow(len(s))
