@@ -178,9 +178,9 @@ func TestTheErrorSummarysLinksShowTheFieldsLabelAndMessage(t *testing.T) {
 			s.click(".notice a[href='" + field + "']")
 			s.until("document.activeElement.matches(%q)", field)
 			s.see(".field:has(" + field + ") .error")
-			box := s.tab.eval[struct{ Top, Bottom float64 }]("document.activeElement.closest('.field').getBoundingClientRect().toJSON()")
+			box := s.eval[struct{ Top, Bottom float64 }]("document.activeElement.closest('.field').getBoundingClientRect().toJSON()")
 			assert.GreaterOrEqual(s.t, box.Top, 0.0, field)
-			assert.LessOrEqual(s.t, box.Bottom, s.tab.eval[float64]("innerHeight"), field)
+			assert.LessOrEqual(s.t, box.Bottom, s.eval[float64]("innerHeight"), field)
 		}
 	})
 }
