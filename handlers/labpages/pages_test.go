@@ -33,7 +33,7 @@ func TestTheLabsPages(t *testing.T) {
 		_, source, err := scheme.Source()
 		require.NoError(t, err)
 		assert.Equal(t, strings.TrimSpace(source), strings.TrimSpace(page.Find(".source").Text()))
-		assert.Contains(t, page.Find(".source .kd").Text(), "func", "lab.css colours keywords by this class")
+		assert.Contains(t, page.Find(".source .kd").Text(), "var", "lab.css colours keywords by this class")
 		assert.Equal(t, 21, page.Find(".cells a").Length())
 	}
 	assert.Zero(t, shop.Orders())
