@@ -97,12 +97,13 @@ func TestADistantRedisIsUsedFromTheFirstOrder(t *testing.T) {
 	group := newGroup(t)
 	server, err := group.Redis()
 	require.NoError(t, err)
-	// Each round trip may take 500 ms here, so that a busy test machine does not fail it. A new
-	// connection to database 1 needs three before its first reply, which would not fit.
-	distant, err := group.Relay(server.Nodes[0].Addr, 250*time.Millisecond)
+	// A command may take a little less than three round trips here. It needs two if it waits behind the
+	// shop's health check. On a new connection to database 1 it would need three.
+	const roundTrip, limit = 400 * time.Millisecond, 1190 * time.Millisecond
+	distant, err := group.Relay(server.Nodes[0].Addr, roundTrip)
 	require.NoError(t, err)
 	shop := shoptest.Backend{RedisURL: "redis://" + distant + "/1"}.Start(t, withMetrics,
-		func(s *app.Settings) { s.Cache.Patience = 2 * time.Second })
+		func(s *app.Settings) { s.Cache.Patience = 4 * limit })
 
 	var sent []string
 	shop.OnRedis.Set(func(cmds []redis.Cmder, send func() error) error {
