@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -24,8 +25,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// chromium is the one browser process that all of Chromium's tabs share.
-var chromium context.Context
+// All tabs share these two processes. chromium is the browser that shoppers have. headlessShell is the same
+// page engine with no browser around it, where a tab costs half as much but there is no autofill.
+var chromium, headlessShell context.Context
 
 // Each tab's profile gets a window, for which Chromium would start two more processes: one draws the address
 // bar's suggestions, and one is a spare. No page uses them, and they cost almost as much as a short test.
@@ -33,21 +35,31 @@ var chromium context.Context
 const disabledFeatures = "Translate,BlinkGenPropertyTrees," +
 	"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
 
-func startChromium() (stop func(), err error) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+func startChromium(options ...chromedp.ExecAllocatorOption) (browser context.Context, stop func()) {
+	options = append(options, chromedp.DefaultExecAllocatorOptions[:]...)
+	options = append(options, chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-features", disabledFeatures),
 		chromedp.Flag("allow-pre-commit-input", true)) // Chromium would drop taps until a page is painted, and so hide faults.
 	if os.Geteuid() == 0 { // Chromium does not start as root otherwise.
 		options = append(options, chromedp.NoSandbox)
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	chromium, _ = chromedp.NewContext(allocator)
-	return stop, chromedp.Do(chromium)
+	browser, _ = chromedp.NewContext(allocator)
+	if err := chromedp.Do(browser); err != nil {
+		stop()
+		log.Panic("starting Chromium: ", err)
+	}
+	return browser, stop
 }
 
 // newTab opens a Chromium tab in a profile of its own.
-func newTab(t *testing.T, site string) tab {
-	ctx, closeTab := chromedp.NewContext(chromium, chromedp.WithNewBrowserContext())
+func newTab(t *testing.T, site string) tab { return openTab(t, chromium, site) }
+
+// newShellTab is newTab for the tests that go through every button or page, and so open hundreds of tabs.
+func newShellTab(t *testing.T, site string) tab { return openTab(t, headlessShell, site) }
+
+func openTab(t *testing.T, browser context.Context, site string) tab {
+	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
 	t.Cleanup(closeTab)
 	require.NoError(t, chromedp.Do(ctx, chromedp.EmulateViewport(1280, 900)))
 	messages := chromedp.Console(ctx)

@@ -57,7 +57,7 @@ func TestADoubleTapOnAnyButtonHasOneEffect(t *testing.T) {
 }
 
 func testDoubleTap(t *testing.T, button button, finger finger) {
-	shop, b := start(t, localDemo)
+	shop, b := startInShell(t, localDemo)
 	s := scene{b, shop, []string{"mug"}}
 	if finger.phone {
 		b.asPhone()
@@ -96,7 +96,7 @@ func TestADoubleTapOnASlowPageHasOneEffectAndShowsNoError(t *testing.T) {
 		}
 		t.Run(button.name, func(t *testing.T) {
 			t.Parallel()
-			shop, b := start(t, localDemo)
+			shop, b := startInShell(t, localDemo)
 			b.withoutJavaScript()
 			button.prepare(scene{b, shop, []string{"mug"}})
 			b.age(time.Second)

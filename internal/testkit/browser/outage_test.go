@@ -90,7 +90,7 @@ func eachIntent(t *testing.T, test func(*testing.T, intent, client)) {
 }
 
 func (i intent) begin(t *testing.T, shop *shoptest.Shop, client client) scene {
-	s := scene{newTab(t, shop.URL), shop, []string{"mug"}}
+	s := scene{newShellTab(t, shop.URL), shop, []string{"mug"}}
 	client.setUp(s.tab)
 	i.prepare(s)
 	return s

@@ -31,7 +31,7 @@ func TestEveryPageAndStateIsAccessibleAndFitsItsScreen(t *testing.T) {
 		width                   int64
 	}{{"wide", "en", "light", 1280}, {"narrow", "zh-CN", "dark", 320}, {"narrow-en", "en", "light", 320}} {
 		t.Run(look.name, func(t *testing.T) {
-			shop, b := start(t, shoptest.WithLab(t))
+			shop, b := startInShell(t, shoptest.WithLab(t))
 			b.colours(look.colours)
 			b.do(chromedp.EmulateViewport(look.width, 800))
 			b.open("/?lang=" + look.language)

@@ -20,6 +20,11 @@ func start(t *testing.T, changes ...func(*app.Settings)) (*shoptest.Shop, tab) {
 	return shop, newTab(t, shop.URL)
 }
 
+func startInShell(t *testing.T, changes ...func(*app.Settings)) (*shoptest.Shop, tab) {
+	shop := shoptest.Start(t, changes...)
+	return shop, newShellTab(t, shop.URL)
+}
+
 const (
 	addButton     = "form.row button"
 	placeButton   = ".choices button:not([name])"

@@ -6,10 +6,10 @@ package browser
 import (
 	"encoding/json"
 	"fmt"
-	"log"
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 
@@ -17,11 +17,11 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	stop, err := startChromium()
+	var stop func()
+	chromium, stop = startChromium()
 	defer stop()
-	if err != nil {
-		log.Panic("starting Chromium: ", err)
-	}
+	headlessShell, stop = startChromium(chromedp.ExecPath("chromium-headless-shell"))
+	defer stop()
 	shoptest.Main(m)
 }
 
