@@ -63,11 +63,13 @@ tasks:
 
   lint:
     desc: Run golangci-lint and go vet, and check that generated files are current
+    vars:
+      ALL_TAGS: integration,screenshots,fixtures{{with .EXTRA_TAGS}},{{.}}{{end}}
     cmds:
       - go tool templ generate -check
       - go mod tidy -diff
-      - go vet -tags integration,screenshots,fixtures ./...
-      - golangci-lint run --build-tags integration,screenshots,fixtures
+      - go vet -tags {{.ALL_TAGS}} ./...
+      - golangci-lint run --build-tags {{.ALL_TAGS}}
       - golangci-lint run ./internal/testkit/shoptest # It has the one file that the tags leave out.
       - cd internal/testkit/benchmark && go mod tidy -diff && go vet ./... && golangci-lint run
 

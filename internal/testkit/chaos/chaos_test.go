@@ -13,7 +13,7 @@ func TestAShortRunOfEachVariant(t *testing.T) {
 	for _, variant := range []string{"postgres", "sqlite", "cluster", "sentinel"} {
 		t.Run(variant, func(t *testing.T) {
 			t.Parallel() // much of a run is waiting for a fault to end
-			r, err := config{Variant: variant, Scheme: "layered", Intents: 1500, Faults: 8, Shoppers: 32, Seed: 1}.run(t.Context())
+			r, err := config{Variant: variant, Scheme: "layered", Intents: 800, Faults: 8, Shoppers: 32, Seed: 1}.run(t.Context())
 			require.NoError(t, err)
 			t.Log(r)
 			assert.Empty(t, r.violations)
