@@ -53,12 +53,12 @@ func startChromium(options ...chromedp.ExecAllocatorOption) (browser context.Con
 }
 
 // newTab opens a Chromium tab in a profile of its own.
-func newTab(t *testing.T, site string) tab { return openTab(t, chromium, site) }
+func newTab(t *testing.T, site string) tab { return openTab(chromium, t, site) }
 
 // newShellTab is newTab for the tests that go through every button or page, and so open hundreds of tabs.
-func newShellTab(t *testing.T, site string) tab { return openTab(t, headlessShell, site) }
+func newShellTab(t *testing.T, site string) tab { return openTab(headlessShell, t, site) }
 
-func openTab(t *testing.T, browser context.Context, site string) tab {
+func openTab(browser context.Context, t *testing.T, site string) tab {
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
 	t.Cleanup(closeTab)
 	require.NoError(t, chromedp.Do(ctx, chromedp.EmulateViewport(1280, 900)))
