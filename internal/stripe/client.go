@@ -33,10 +33,25 @@ type Client struct {
 	// OnCall, if it is set before the first call, is told how each ended.
 	OnCall func(error)
 
-	api           *stripego.Client
+	sessions      sessionCalls
+	refunds       refundCalls
 	webhookSecret string
 	slots         chan struct{}
 }
+
+// sessionCalls and refundCalls are all of Stripe's API that the shop uses. If Client held stripe-go's whole
+// client, Go would compile the code for its hundred kinds of list again in each package that uses this one.
+type (
+	sessionCalls interface {
+		Create(context.Context, *stripego.CheckoutSessionCreateParams) (*stripego.CheckoutSession, error)
+		Retrieve(context.Context, string, *stripego.CheckoutSessionRetrieveParams) (*stripego.CheckoutSession, error)
+		Expire(context.Context, string, *stripego.CheckoutSessionExpireParams) (*stripego.CheckoutSession, error)
+	}
+	refundCalls interface {
+		Create(context.Context, *stripego.RefundCreateParams) (*stripego.Refund, error)
+		List(context.Context, *stripego.RefundListParams) *stripego.V1List[*stripego.Refund]
+	}
+)
 
 // MaxCalls is how many calls may be under way at once, so that a hung provider holds few connections.
 const MaxCalls = 32
@@ -64,7 +79,8 @@ func New(opts Options) *Client {
 	} else if opts.URL != "" {
 		c.Account.Provider, c.PageOrigin, config.URL = payments.StandIn, Origin(opts.URL), &opts.URL
 	}
-	c.api = stripego.NewClient(opts.Key, stripego.WithBackends(stripego.NewBackendsWithConfig(config)))
+	api := stripego.NewClient(opts.Key, stripego.WithBackends(stripego.NewBackendsWithConfig(config)))
+	c.sessions, c.refunds = api.V1CheckoutSessions, api.V1Refunds
 	return c
 }
 
@@ -99,17 +115,17 @@ func (c *Client) CreateSession(ctx context.Context, key string, a payments.Attem
 		}},
 	}
 	params.SetIdempotencyKey(key)
-	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Create(ctx, params) }))
+	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.sessions.Create(ctx, params) }))
 }
 
 // Session fetches a session as it is now.
 func (c *Client) Session(ctx context.Context, id string) (payments.Session, error) {
-	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Retrieve(ctx, id, nil) }))
+	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.sessions.Retrieve(ctx, id, nil) }))
 }
 
 // ExpireSession closes a session's page for good. The provider refuses this unless the session is open.
 func (c *Client) ExpireSession(ctx context.Context, id string) (payments.Session, error) {
-	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.api.V1CheckoutSessions.Expire(ctx, id, nil) }))
+	return sessionOf(c.call(ctx, func() (*stripego.CheckoutSession, error) { return c.sessions.Expire(ctx, id, nil) }))
 }
 
 func sessionOf(s *stripego.CheckoutSession, err error) (payments.Session, error) {
@@ -138,7 +154,7 @@ func sessionOf(s *stripego.CheckoutSession, err error) (payments.Session, error)
 func (c *Client) Refund(ctx context.Context, key, chargeID string) (payments.Outcome, error) {
 	params := &stripego.RefundCreateParams{PaymentIntent: &chargeID}
 	params.SetIdempotencyKey(key)
-	refund, err := c.call(ctx, func() (*stripego.Refund, error) { return c.api.V1Refunds.Create(ctx, params) })
+	refund, err := c.call(ctx, func() (*stripego.Refund, error) { return c.refunds.Create(ctx, params) })
 	if err != nil {
 		return payments.Outcome{}, err
 	} else if refund.ID == "" {
@@ -150,7 +166,7 @@ func (c *Client) Refund(ctx context.Context, key, chargeID string) (payments.Out
 // Refunds lists a charge's refunds, oldest first.
 func (c *Client) Refunds(ctx context.Context, chargeID string) ([]payments.Outcome, error) {
 	return c.call(ctx, func() (outcomes []payments.Outcome, err error) {
-		for refund, err := range c.api.V1Refunds.List(ctx, &stripego.RefundListParams{PaymentIntent: &chargeID}).All(ctx) {
+		for refund, err := range c.refunds.List(ctx, &stripego.RefundListParams{PaymentIntent: &chargeID}).All(ctx) {
 			if err != nil {
 				return nil, err
 			} else if refund.ID == "" {
