@@ -66,7 +66,7 @@ tasks:
     vars:
       ALL_TAGS: integration,screenshots,fixtures{{with .EXTRA_TAGS}},{{.}}{{end}}
     cmds:
-      - go tool templ generate -check
+      - go run github.com/a-h/templ/cmd/templ generate -check # "go tool" would ignore the compiler flags in GOFLAGS.
       - go mod tidy -diff
       - go vet -tags {{.ALL_TAGS}} ./...
       - golangci-lint run --build-tags {{.ALL_TAGS}}
