@@ -25,13 +25,13 @@ func (c config) cards(r *rig) error {
 	base, trials := "no provider set", []trial{}
 	if c.Against != "" {
 		r.binaries[otherProgram] = c.Against
-		trials = append(trials, trial{name: string(otherProgram), setup: setup{program: otherProgram}, load: orders{}})
+		trials = append(trials, trial{name: string(otherProgram), program: otherProgram, load: orders{}})
 	}
 	trials = append(trials, trial{name: base, against: string(otherProgram), setup: shop, load: orders{}})
 	base = trials[0].name
 	err := c.compare(r, append(trials,
-		trial{name: taken, against: base, setup: setup{cards: servers.Prompt}, load: orders{}},
-		trial{name: "10,000 attempts open, provider hung", against: base, setup: setup{cards: servers.Hung}, load: orders{}}))
+		trial{name: taken, against: base, cards: servers.Prompt, load: orders{}},
+		trial{name: "10,000 attempts open, provider hung", against: base, cards: servers.Hung, load: orders{}}))
 	if err == nil && c.wants("watch") {
 		err = r.with(setup{cards: servers.Hung}, func(t *target) error { return t.watchHung(r, c.Watch) })
 	}
@@ -64,7 +64,7 @@ func (t *target) orderByCard(r *rig) (o cardOrder, err error) {
 	start := time.Now()
 	placed, err := o.app.Place(r.ctx, "key", shopper.Order{
 		Lines: []shopper.Line{{SKU: sku(0), Quantity: 1}}, Payment: "card",
-		Details: shopper.Details{Name: d.Name, Phone: d.Phone, Country: d.Country, Address: d.Address},
+		Name: d.Name, Phone: d.Phone, Country: d.Country, Address: d.Address,
 	})
 	if o.number, o.place = placed.Number, time.Since(start); err != nil || o.number == "" {
 		return o, cmp.Or(err, fmt.Errorf("a card order gave %s", placed.Body))
