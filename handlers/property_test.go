@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"oneorder/internal/cache"
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
@@ -93,7 +93,7 @@ func (s *story) step() func() {
 	case n < 24:
 		return func() { s.shop.DropKeys("*") }
 	case n < 25:
-		return func() { s.shop.OnRedis.Set(func([]redis.Cmder, func() error) error { return errBroken }) }
+		return func() { s.shop.OnRedis.Set(func([]*cache.Command, func() error) error { return errBroken }) }
 	case n < 27:
 		return func() { s.shop.OnRedis.Clear(); s.shop.Jump(2 * time.Second) }
 	case n < 28:

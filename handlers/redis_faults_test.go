@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"oneorder/internal/app"
+	"oneorder/internal/cache"
 	"oneorder/internal/testkit/servers"
 	"oneorder/internal/testkit/shoptest"
 )
@@ -105,17 +105,17 @@ func TestADistantRedisIsUsedFromTheFirstOrder(t *testing.T) {
 	shop := shoptest.Backend{RedisURL: "redis://" + distant + "/1"}.Start(t, withMetrics,
 		func(s *app.Settings) { s.Cache.Patience = 4 * limit })
 
-	var sent []string
-	shop.OnRedis.Set(func(cmds []redis.Cmder, send func() error) error {
+	var sent []cache.Op
+	shop.OnRedis.Set(func(cmds []*cache.Command, send func() error) error {
 		assert.NoError(t, send())
 		for _, cmd := range cmds {
-			sent = append(sent, cmd.Name())
+			sent = append(sent, cmd.Op)
 		}
 		return nil
 	})
 	b := shop.Browser()
 	b.Place(b.Fill("mug"))
-	assert.Subset(t, sent, []string{"getdel", "set", "eval"})
+	assert.Subset(t, sent, []cache.Op{cache.Take, cache.Claim, cache.Set, cache.Release})
 	assert.Len(t, shop.Keys("receipt:*"), 1)
 	assert.Empty(t, shop.Keys("lock:*"))
 	assert.True(t, redisUp(shop))

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"oneorder/internal/cache"
 	"oneorder/internal/shopper"
 	"oneorder/internal/testkit/shoptest"
 	"oneorder/models"
@@ -32,7 +31,7 @@ func TestTheFormsIDIsStoredAndThenDeletedBeforeTheSave(t *testing.T) {
 		b := shop.Browser()
 		form := b.Fill("mug")
 		require.Len(t, shop.Keys("id:*"), 1)
-		assert.InDelta(t, time.Hour, shop.Redis.TTL(t.Context(), shop.Keys("id:*")[0]).Val(), float64(time.Minute))
+		assert.InDelta(t, time.Hour, shoptest.Redis(shop).TTL(t.Context(), shop.Keys("id:*")[0]).Val(), float64(time.Minute))
 
 		gate := shop.HoldSave()
 		reply := b.Start(form)
@@ -90,7 +89,7 @@ func TestAFailureAfterTheCommitIsLoggedAndTheShopperSeesSuccess(t *testing.T) {
 		b := shop.Browser()
 		form := b.Fill("mug")
 		shop.OnSave.Set(func(save func() (models.Decision, error)) (models.Decision, error) {
-			defer shop.OnRedis.Set(func([]redis.Cmder, func() error) error { return errBroken })
+			defer shop.OnRedis.Set(func([]*cache.Command, func() error) error { return errBroken })
 			defer shop.Exec("ALTER TABLE order_lines RENAME TO away") // the order's page cannot be read either
 			return save()
 		})
@@ -141,8 +140,8 @@ func TestACopyThatLocksAfterTheFirstHasFinishedGetsItsOrder(t *testing.T) {
 		b := shop.Browser()
 		form := b.Fill("mug")
 		gate := shop.NewGate()
-		shop.OnRedis.Set(func(cmds []redis.Cmder, send func() error) error {
-			if strings.Contains(cmds[0].String(), " nx ") {
+		shop.OnRedis.Set(func(cmds []*cache.Command, send func() error) error {
+			if cmds[0].Op == cache.Claim {
 				gate.Pass()
 			}
 			return send()
@@ -168,7 +167,7 @@ func TestFiftyCopiesOverTwoInstancesAllGetOneOrder(t *testing.T) {
 			}
 			assert.Equal(t, round+1, shop.Orders())
 			for _, instance := range instances { // the second round has the database alone
-				instance.OnRedis.Set(func([]redis.Cmder, func() error) error { return errBroken })
+				instance.OnRedis.Set(func([]*cache.Command, func() error) error { return errBroken })
 			}
 		}
 	})
@@ -194,10 +193,10 @@ func TestALockWhoseHolderIsStuckOnlyDelaysAndIsNotFreedByAnother(t *testing.T) {
 
 		// The lease runs out, and someone else takes the lock.
 		lock := shop.Keys("lock:*")[0]
-		require.NoError(t, shop.Redis.Set(t.Context(), lock, "another", time.Minute).Err())
+		require.NoError(t, shoptest.Redis(shop).Set(t.Context(), lock, "another", time.Minute).Err())
 		gate.Open()
 		assertReplay(t, number, stuck())
-		assert.Equal(t, "another", shop.Redis.Get(t.Context(), lock).Val())
+		assert.Equal(t, "another", shoptest.Redis(shop).Get(t.Context(), lock).Val())
 		assert.Equal(t, 1, shop.Orders())
 	})
 }
@@ -226,7 +225,7 @@ func TestClosingTheTabDuringASaveStrandsNoLock(t *testing.T) {
 
 func TestARedisCommandAppliedTwiceDoesNotMakeAFirstOrderARepeat(t *testing.T) {
 	shoptest.Each(t, func(t *testing.T, shop *shoptest.Shop) {
-		shop.OnRedis.Set(func(_ []redis.Cmder, send func() error) error { return errors.Join(send(), send()) })
+		shop.OnRedis.Set(func(_ []*cache.Command, send func() error) error { return errors.Join(send(), send()) })
 		shop.OnSleep.Set(func(time.Duration) { t.Error("it waited for its own lock") })
 		b := shop.Browser()
 		b.Place(b.Fill("mug"))
@@ -241,7 +240,7 @@ func TestOrdersGoThroughOnceEachWithRedisEmptiedOrDown(t *testing.T) {
 		shop.DropKeys("*")
 		assertReplay(t, b.Place(form), b.Submit(form))
 
-		shop.OnRedis.Set(func([]redis.Cmder, func() error) error { return errBroken })
+		shop.OnRedis.Set(func([]*cache.Command, func() error) error { return errBroken })
 		form = b.Fill("lamp")
 		assertReplay(t, b.Place(form), b.Submit(form))
 		assert.Equal(t, 2, shop.Orders())

@@ -80,8 +80,8 @@ func parseForm(r *http.Request, body []byte) (form multipart.Form) {
 }
 
 // hashForm leaves out what differs between two sendings of one form: the order of its fields, its
-// multipart boundary and the ignored fields. The digest is stored, so text is quoted in ASCII: a plain
-// %q escapes only the characters that this release of Go does not know.
+// multipart boundary and the ignored fields. The digest is stored, so text is quoted in ASCII: what a
+// plain %q escapes depends on the Unicode tables of each release of Go.
 func (m *Middleware) hashForm(hash io.Writer, form multipart.Form) error {
 	for _, name := range slices.Sorted(maps.Keys(form.Value)) {
 		if !slices.Contains(m.opts.Ignore, name) {

@@ -47,8 +47,8 @@ func TestThePanelNoticesThatAKeyHasGone(t *testing.T) {
 	require.Contains(t, panel.Words(".keys"), "id:")
 	assert.Equal(t, http.StatusNoContent, htmx.Get(poll).Status)
 
-	keys := shop.Redis.Keys(t.Context(), "oneorder:lab:*").Val()
-	require.NoError(t, shop.Redis.Del(t.Context(), keys...).Err()) // as when its time is up
+	keys := shoptest.Redis(shop).Keys(t.Context(), "oneorder:lab:*").Val()
+	require.NoError(t, shoptest.Redis(shop).Del(t.Context(), keys...).Err()) // as when its time is up
 	assert.Equal(t, "Redis is empty", htmx.Get(poll).Words(".keys"))
 }
 

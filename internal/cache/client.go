@@ -7,8 +7,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 )
 
 // Options says how one shop uses a server.
@@ -24,12 +22,12 @@ type Options struct {
 
 // Hook lets the lab and the tests watch, hold or fail a request's commands. It is called with the
 // request's context in place of each round trip, and calls send to make the real one.
-type Hook func(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error
+type Hook func(ctx context.Context, cmds []*Command, send Send) error
 
 // Client is one shop's connection to Redis. health.go decides whether it is in use.
 type Client struct {
-	redis    redis.UniversalClient
-	pipeline redis.ProcessPipelineHook
+	redis    Connection
+	pipeline Send
 	opts     Options
 	embedded bool
 
@@ -44,7 +42,7 @@ type Client struct {
 // it if that fails. The caller closes the client.
 func (s *Server) Client(opts Options) *Client {
 	opts.Patience = cmp.Or(opts.Patience, 500*time.Millisecond)
-	c := &Client{redis: s.connect(), opts: opts, embedded: s.embedded != nil}
+	c := &Client{redis: s.connect(), opts: opts, embedded: s.embedded}
 	c.pipeline = sharedPipeline(c.redis, opts.Patience/4)
 
 	ctx, stop := context.WithCancel(context.Background())
@@ -56,6 +54,12 @@ func (s *Server) Client(opts Options) *Client {
 	}
 	c.watching.Go(func() { c.watch(ctx) })
 	return c
+}
+
+// command returns a command on one of this shop's keys.
+func (c *Client) command(op Op, e Entry) *Command {
+	e.Key = c.opts.Prefix + e.Key
+	return &Command{Op: op, Entry: e}
 }
 
 // Close closes the connections.

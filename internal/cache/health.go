@@ -67,7 +67,7 @@ func (c *Client) watch(ctx context.Context) {
 				c.opts.Log.Info("Redis answers again")
 			}
 		} else if !c.embedded {
-			if err := c.pipeline(ctx, c.trial(ctx)); ctx.Err() == nil {
+			if err := c.pipeline(ctx, c.trial()); ctx.Err() == nil {
 				c.record(err)
 			}
 		}
@@ -79,30 +79,12 @@ func (c *Client) watch(ctx context.Context) {
 func (c *Client) connect(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	if cluster, ok := c.redis.(*redis.ClusterClient); ok {
-		_ = cluster.ForEachMaster(ctx, func(ctx context.Context, master *redis.Client) error {
-			ping(ctx, master)
-			return nil
-		})
-	} else {
-		ping(ctx, c.redis)
-	}
-	return c.pipeline(ctx, c.trial(ctx))
-}
-
-// ping uses a pipeline, as requests do, so that it opens the connection that they will use. Its
-// result does not matter, because the trial follows.
-func ping(ctx context.Context, client redis.Cmdable) {
-	_, _ = client.Pipelined(ctx, func(pipe redis.Pipeliner) error { return pipe.Ping(ctx).Err() })
+	_ = c.redis.Ping(ctx) // Its result does not matter, because the trial follows.
+	return c.pipeline(ctx, c.trial())
 }
 
 // trial returns the commands that a checkout needs, on a key of their own that they leave deleted.
-func (c *Client) trial(ctx context.Context) []redis.Cmder {
-	s, e := c.Session(), Entry{Key: "trial:" + rand.Text(), Value: "1", TTL: time.Second}
-	return []redis.Cmder{
-		s.set(ctx, e),
-		redis.NewStringCmd(ctx, "get", s.key(e.Key)),
-		s.deleteIfEqual(ctx, e),
-		redis.NewStringCmd(ctx, "getdel", s.key(e.Key)),
-	}
+func (c *Client) trial() []*Command {
+	e := Entry{Key: "trial:" + rand.Text(), Value: "1", TTL: time.Second}
+	return []*Command{c.command(Set, e), c.command(Get, e), c.command(Release, e), c.command(Take, e)}
 }

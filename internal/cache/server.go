@@ -17,8 +17,8 @@ import (
 // Server is a Redis that any number of shops may use, each under its own prefix.
 type Server struct {
 	name     string
-	embedded *Embedded // nil for a real one
-	connect  func() redis.UniversalClient
+	embedded bool
+	connect  func() Connection
 }
 
 // Open reads a Redis URL, or starts an embedded Redis if it is empty. It connects to nothing: the
@@ -26,7 +26,7 @@ type Server struct {
 func Open(address string) (*Server, error) {
 	if address == "" {
 		embedded := NewEmbedded(time.Now, embeddedKeys)
-		return &Server{"embedded", embedded, embedded.Client}, nil
+		return &Server{"embedded", true, func() Connection { return goRedis{embedded.Client(), true} }}, nil
 	}
 	// The parsers' own messages may quote the password.
 	errURL := errors.New("--redis-url is not a URL like redis://host:6379, rediss://…, " +
@@ -35,11 +35,11 @@ func Open(address string) (*Server, error) {
 	if err != nil || parsed.Host == "" {
 		return nil, errURL
 	}
-	connect, err := connector(parsed.Scheme, address[len(parsed.Scheme):])
+	newClient, err := connector(parsed.Scheme, address[len(parsed.Scheme):])
 	if err != nil {
 		return nil, errURL
 	}
-	return &Server{name: parsed.Scheme + "://" + parsed.Host, connect: connect}, nil
+	return &Server{parsed.Scheme + "://" + parsed.Host, false, func() Connection { return goRedis{newClient(), false} }}, nil
 }
 
 // connector returns a function that makes a go-redis client for the URL. Two defaults are changed:
@@ -82,6 +82,3 @@ func connector(scheme, rest string) (func() redis.UniversalClient, error) {
 
 // String names the server, without any password.
 func (s *Server) String() string { return s.name }
-
-// Direct returns a plain go-redis client, with no prefix and no limit on waiting. The caller closes it.
-func (s *Server) Direct() redis.UniversalClient { return s.connect() }

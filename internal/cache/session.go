@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 )
 
 // ErrSkipped is returned for a command that was not sent, because Redis has failed or been too slow.
@@ -27,7 +25,7 @@ type Session struct {
 func (c *Client) Session() Session { return Session{client: c} }
 
 // exchange sends commands in one round trip, unless the session or its client has given up on Redis.
-func (s *Session) exchange(ctx context.Context, cmds ...redis.Cmder) error {
+func (s *Session) exchange(ctx context.Context, cmds ...*Command) error {
 	if s.failed || s.spent > s.client.opts.Patience/2 || !s.client.Up() {
 		if onSkip := s.client.opts.OnSkip; onSkip != nil {
 			onSkip(ctx)
@@ -37,7 +35,7 @@ func (s *Session) exchange(ctx context.Context, cmds ...redis.Cmder) error {
 	return s.send(ctx, cmds)
 }
 
-func (s *Session) send(ctx context.Context, cmds []redis.Cmder) (err error) {
+func (s *Session) send(ctx context.Context, cmds []*Command) (err error) {
 	c, start := s.client, time.Now()
 	if c.opts.Hook != nil {
 		err = c.opts.Hook(ctx, cmds, c.pipeline)
@@ -48,7 +46,7 @@ func (s *Session) send(ctx context.Context, cmds []redis.Cmder) (err error) {
 	c.record(err)
 	if err != nil {
 		s.failed = true
-		c.opts.Log.Debug("a Redis command failed", "command", cmds[0].Name(), "error", err)
+		c.opts.Log.Debug("a Redis command failed", "command", cmds[0].words(c.embedded)[0], "error", err)
 	}
 	return err
 }

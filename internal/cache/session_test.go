@@ -54,11 +54,11 @@ func (c *slowConn) Read(p []byte) (int, error) {
 func distantClient(t *testing.T, roundTrip time.Duration) (*Client, *network, redis.UniversalClient) {
 	embedded, way := NewEmbedded(time.Now, 1000), new(network)
 	way.set(roundTrip)
-	server := &Server{embedded: embedded, connect: func() redis.UniversalClient {
-		return redis.NewClient(&redis.Options{MaxRetries: -1, ContextTimeoutEnabled: true, Protocol: 2, DisableIdentity: true,
+	server := &Server{embedded: true, connect: func() Connection {
+		return goRedis{embedded: true, client: redis.NewClient(&redis.Options{MaxRetries: -1, ContextTimeoutEnabled: true, Protocol: 2, DisableIdentity: true,
 			Dialer: func(context.Context, string, string) (net.Conn, error) {
 				return &slowConn{Conn: embedded.dial(), network: way}, nil
-			}})
+			}})}
 	}}
 	client, direct := server.Client(Options{Log: slog.New(slog.DiscardHandler)}), embedded.Client()
 	t.Cleanup(func() { _, _ = client.Close(), direct.Close() })

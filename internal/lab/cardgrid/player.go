@@ -10,8 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
+	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/faults"
 	"oneorder/internal/lab"
@@ -63,7 +62,7 @@ func Play(ctx context.Context, factory *throwaway.Factory, cashier *cashiers.Cas
 	var err error
 	p.shop, err = factory.Open(ctx, throwaway.Options{
 		Scheme: checkout.Layered, ManualCheck: true, Clock: &p.clock,
-		Redis: func(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
+		Redis: func(ctx context.Context, cmds []*cache.Command, send cache.Send) error {
 			return send(ctx, cmds)
 		},
 		Cards: &throwaway.Cards{Cashier: cashier, Call: p.call, Notify: func(n testprovider.Notice) { p.notices = append(p.notices, n) }},

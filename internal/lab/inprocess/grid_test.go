@@ -219,7 +219,7 @@ func TestRunsLeaveNothingBehindAndTouchNothingElse(t *testing.T) {
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
 	l, server := newLab(t, "", nil)
-	redis := server.Direct()
+	redis := cache.Direct(server)
 	defer redis.Close()
 	require.NoError(t, redis.Set(t.Context(), "oneorder:shop:lock:1", "1", 0).Err())
 	for _, scenario := range []string{"redis-flushed", "lock-expires", "crash-after-save", "two-tabs"} {

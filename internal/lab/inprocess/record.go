@@ -3,10 +3,8 @@ package inprocess
 import (
 	"cmp"
 	"context"
-	"errors"
 
-	"github.com/redis/go-redis/v9"
-
+	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/faults"
 	"oneorder/internal/lab"
@@ -29,7 +27,7 @@ func (t *target) recordPageSQL(r *request) {
 
 // recordRedis puts each command of one round trip on the timeline. It sends them one by one, in the
 // order in which Redis would run them, so that each step shows the keys as that command left them.
-func (t *target) recordRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) (failure error) {
+func (t *target) recordRedis(ctx context.Context, cmds []*cache.Command, send cache.Send) (failure error) {
 	r := t.step(ctx)
 	t.stopFor(throwaway.CommandError(cmds))
 	t.recordPageSQL(r)
@@ -51,24 +49,22 @@ func (t *target) recordRedis(ctx context.Context, cmds []redis.Cmder, send redis
 	return failure
 }
 
-// actOf knows the commands in internal/cache/commands.go.
-func actOf(cmd redis.Cmder) lab.Act {
-	missing := errors.Is(cmd.Err(), redis.Nil)
+// actOf says what a command did.
+func actOf(cmd *cache.Command) lab.Act {
 	switch {
-	case faults.TakesLock(cmd) && missing:
+	case cmd.Op == cache.Claim && cmd.Missing:
 		return lab.ActLocked
-	case faults.TakesLock(cmd):
+	case cmd.Op == cache.Claim:
 		return lab.ActLockBusy
-	case cmd.Name() == "set":
+	case cmd.Op == cache.Set:
 		return lab.ActStored
-	case missing:
+	case cmd.Missing:
 		return lab.ActMissed
-	case cmd.Name() == "get":
+	case cmd.Op == cache.Get:
 		return lab.ActFound
-	case cmd.Name() == "getdel":
+	case cmd.Op == cache.Take:
 		return lab.ActTaken
-	}
-	if deleted, ok := cmd.(*redis.IntCmd); ok && deleted.Val() > 0 {
+	case cmd.Reply == "1":
 		return lab.ActDeleted
 	}
 	return lab.ActKept

@@ -4,8 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
+	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/faults"
 	"oneorder/internal/lab/throwaway"
@@ -26,12 +25,11 @@ func (s *Shop) options() throwaway.Options {
 // lock expires when the tester jumps the clock, and not while they are reading.
 const lockLifetime = time.Minute
 
-func (s *Shop) hookRedis(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
+func (s *Shop) hookRedis(ctx context.Context, cmds []*cache.Command, send cache.Send) error {
 	s.step(ctx)
 	s.stopFor(ctx, throwaway.CommandError(cmds))
-	if faults.TakesLock(cmds[0]) {
-		args := cmds[0].Args() // they end in "EX seconds"
-		args[len(args)-1] = int64(lockLifetime.Seconds())
+	if cmds[0].Op == cache.Claim {
+		cmds[0].TTL = lockLifetime
 	}
 	return faults.Redis(plan{s})(ctx, cmds, send)
 }

@@ -1,13 +1,12 @@
 package throwaway
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/redis/go-redis/v9"
+	"oneorder/internal/cache"
 )
 
 // random matches 12 or more letters and digits. The textbook's hash has at most 10, so it stays whole.
@@ -24,35 +23,23 @@ func (k *redisKeys) short(text string) string {
 }
 
 // KeyOf returns the key that a command works on, shortened.
-func (k *redisKeys) KeyOf(cmd redis.Cmder) string {
-	place := 1
-	if cmd.Name() == "eval" { // the script and the number of keys come first
-		place = 3
-	}
-	return k.short(fmt.Sprint(cmd.Args()[place]))
-}
+func (k *redisKeys) KeyOf(cmd *cache.Command) string { return k.short(cmd.Key) }
 
 // Describe writes a command and its reply as redis-cli would, but shorter.
-func (k *redisKeys) Describe(cmd redis.Cmder) (command, reply string) {
-	words := make([]string, len(cmd.Args()))
-	for i, arg := range cmd.Args() {
-		if words[i] = k.short(fmt.Sprint(arg)); i == 0 || slices.Contains([]string{"nx", "get", "ex", "ifeq"}, words[i]) {
-			words[i] = strings.ToUpper(words[i])
+func (k *redisKeys) Describe(cmd *cache.Command) (command, reply string) {
+	var words []string
+	for i, arg := range k.server.Words(cmd) {
+		word := k.short(fmt.Sprint(arg))
+		if i == 0 || slices.Contains([]string{"nx", "get", "ex", "ifeq"}, word) {
+			word = strings.ToUpper(word)
 		}
+		words = append(words, word)
 	}
-	if cmd.Name() == "eval" {
+	if words[0] == "EVAL" {
 		words[1] = `"if GET == value then DEL"`
 	}
-	switch typed := cmd.(type) {
-	case *redis.StringCmd:
-		reply = k.short(typed.Val())
-	case *redis.StatusCmd:
-		reply = typed.Val()
-	case *redis.IntCmd:
-		reply = fmt.Sprint(typed.Val())
+	if cmd.Missing {
+		return strings.Join(words, " "), "(nil)"
 	}
-	if errors.Is(cmd.Err(), redis.Nil) {
-		reply = "(nil)"
-	}
-	return strings.Join(words, " "), reply
+	return strings.Join(words, " "), k.short(cmd.Reply)
 }

@@ -9,8 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
+	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/models"
 )
@@ -54,9 +53,9 @@ func ResultError(result checkout.Result) error {
 
 // CommandError is nil unless a scheme sets a key with a TTL under a second. That is sent as "EX 0",
 // which Redis refuses, and the scheme would take the refusal for an outage.
-func CommandError(cmds []redis.Cmder) error {
+func CommandError(cmds []*cache.Command) error {
 	for _, cmd := range cmds {
-		if cmd.Name() == "set" && lifetime(cmd) <= 0 {
+		if (cmd.Op == cache.Set || cmd.Op == cache.Claim) && cmd.TTL < time.Second {
 			return errors.New("the scheme set a key whose cache.Entry has no TTL of a second or more")
 		}
 	}

@@ -9,16 +9,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
+	"oneorder/internal/cache"
 	"oneorder/internal/clock"
-	"oneorder/internal/faults"
 )
 
 // redisKeys remembers the keys that one shop has set. The Redis may be shared with other shops, real
 // ones too, so the lab lists and deletes only these keys, and never sends SCAN or FLUSH.
 type redisKeys struct {
-	redis  redis.UniversalClient
+	server *cache.Server
+	redis  cache.Connection
 	prefix string
 	clock  clock.Clock
 
@@ -27,25 +26,17 @@ type redisKeys struct {
 	locks     map[string]bool      // the keys that were claimed with SET NX
 }
 
-// remember is given commands that have run. It skips a SET NX that found its key taken: with GET,
-// the one that sets the key is the one that returns redis.Nil.
-func (k *redisKeys) remember(cmds []redis.Cmder) {
+// remember is given commands that have been sent. It skips a claim that found its key taken. A
+// command that failed may still have set its key.
+func (k *redisKeys) remember(cmds []*cache.Command) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, cmd := range cmds {
-		if cmd.Name() == "set" && (!faults.TakesLock(cmd) || cmd.Err() != nil) {
-			key := fmt.Sprint(cmd.Args()[1])
-			k.deadlines[key] = k.clock.Now().Add(lifetime(cmd))
-			k.locks[key] = faults.TakesLock(cmd)
+		if cmd.Op == cache.Set || cmd.Op == cache.Claim && (cmd.Missing || cmd.Err != nil) {
+			k.deadlines[cmd.Key] = k.clock.Now().Add(cmd.TTL.Truncate(time.Second))
+			k.locks[cmd.Key] = cmd.Op == cache.Claim
 		}
 	}
-}
-
-// lifetime reads a SET, which always ends in "EX seconds".
-func lifetime(set redis.Cmder) time.Duration {
-	args := set.Args()
-	seconds, _ := args[len(args)-1].(int64)
-	return time.Duration(seconds) * time.Second
 }
 
 // DropKeys deletes the keys whose names start with this text; "" stands for all.
@@ -66,23 +57,18 @@ func (k *redisKeys) ExpireKeys() error {
 func (k *redisKeys) delete(doomed func(key string, deadline time.Time) bool) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	ctx := context.Background()
-	var keys []string
-	_, err := k.redis.Pipelined(ctx, func(pipe redis.Pipeliner) error {
-		for key, deadline := range k.deadlines {
-			if doomed(key, deadline) {
-				pipe.Del(ctx, key)
-				keys = append(keys, key)
-			}
+	var cmds []*cache.Command
+	for key, deadline := range k.deadlines {
+		if doomed(key, deadline) {
+			cmds = append(cmds, &cache.Command{Op: cache.Delete, Key: key})
 		}
-		return nil
-	})
-	if err != nil {
+	}
+	if err := k.redis.Send(context.Background(), cmds...); err != nil {
 		return fmt.Errorf("%w: %w", ErrNoRedis, err) // the keys may still be there, so they stay known for the next try
 	}
-	for _, key := range keys {
-		delete(k.deadlines, key)
-		delete(k.locks, key)
+	for _, cmd := range cmds {
+		delete(k.deadlines, cmd.Key)
+		delete(k.locks, cmd.Key)
 	}
 	return nil
 }
@@ -91,16 +77,14 @@ func (k *redisKeys) delete(doomed func(key string, deadline time.Time) bool) err
 func (k *redisKeys) Keys() (keys []string, err error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	ctx, names := context.Background(), slices.Sorted(maps.Keys(k.deadlines))
-	replies, err := k.redis.Pipelined(ctx, func(pipe redis.Pipeliner) error {
-		for _, name := range names {
-			pipe.Exists(ctx, name)
-		}
-		return nil
-	})
-	for i, reply := range replies {
-		if reply.(*redis.IntCmd).Val() > 0 {
-			keys = append(keys, k.short(names[i]))
+	var cmds []*cache.Command
+	for _, key := range slices.Sorted(maps.Keys(k.deadlines)) {
+		cmds = append(cmds, &cache.Command{Op: cache.Exists, Key: key})
+	}
+	err = k.redis.Send(context.Background(), cmds...)
+	for _, cmd := range cmds {
+		if cmd.Reply == "1" {
+			keys = append(keys, k.short(cmd.Key))
 		}
 	}
 	return keys, err

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"oneorder/internal/cache"
 	"oneorder/internal/cashier"
 	"oneorder/internal/checkout"
@@ -63,14 +61,15 @@ type Builder func(ctx context.Context, opts Options, dir, redisPrefix string) (P
 
 // Factory makes shops that share one Redis server. It is safe for concurrent use.
 type Factory struct {
-	build Builder
-	redis redis.UniversalClient
+	build  Builder
+	server *cache.Server
+	redis  cache.Connection
 }
 
 // NewFactory also deletes the folders that a killed lab has left.
 func NewFactory(build Builder, server *cache.Server) *Factory {
 	removeAbandoned()
-	return &Factory{build, server.Direct()}
+	return &Factory{build, server, server.Connect()}
 }
 
 // Close must come after the last shop has been closed.
@@ -94,10 +93,10 @@ func (f *Factory) Open(ctx context.Context, opts Options) (*Shop, error) {
 		return nil, err
 	}
 	prefix := "oneorder:lab:" + strings.ToLower(rand.Text()[:12]) + ":"
-	keys := &redisKeys{redis: f.redis, prefix: prefix, clock: opts.Clock, deadlines: map[string]time.Time{}, locks: map[string]bool{}}
+	keys := &redisKeys{server: f.server, redis: f.redis, prefix: prefix, clock: opts.Clock, deadlines: map[string]time.Time{}, locks: map[string]bool{}}
 	hook := opts.Redis
-	opts.Redis = func(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
-		return hook(ctx, cmds, func(ctx context.Context, cmds []redis.Cmder) error {
+	opts.Redis = func(ctx context.Context, cmds []*cache.Command, send cache.Send) error {
+		return hook(ctx, cmds, func(ctx context.Context, cmds []*cache.Command) error {
 			defer keys.remember(cmds)
 			return send(ctx, cmds)
 		})
@@ -115,7 +114,7 @@ func (f *Factory) Open(ctx context.Context, opts Options) (*Shop, error) {
 func (f *Factory) ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	if err := f.redis.Ping(ctx).Err(); err != nil {
+	if err := f.redis.Ping(ctx); err != nil {
 		return fmt.Errorf("%w: %w", ErrNoRedis, err)
 	}
 	return nil

@@ -7,8 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
+	"oneorder/internal/cache"
 	"oneorder/internal/checkout"
 	"oneorder/internal/clock"
 	"oneorder/internal/faults"
@@ -20,7 +19,7 @@ import (
 type Faults struct {
 	clock.Wall
 	OnSave    Hook[func(save func() (models.Decision, error)) (models.Decision, error)]
-	OnRedis   Hook[func(cmds []redis.Cmder, send func() error) error]
+	OnRedis   Hook[func(cmds []*cache.Command, send func() error) error]
 	OnRequest Hook[func(w http.ResponseWriter, r *http.Request, shop http.Handler)]
 	OnSleep   Hook[func(time.Duration)]
 
@@ -48,7 +47,7 @@ func (f *Faults) Sleep(ctx context.Context, d time.Duration) {
 	f.Wall.Sleep(ctx, d)
 }
 
-func (f *Faults) redisCommands(ctx context.Context, cmds []redis.Cmder, send redis.ProcessPipelineHook) error {
+func (f *Faults) redisCommands(ctx context.Context, cmds []*cache.Command, send cache.Send) error {
 	if hook := f.OnRedis.current.Load(); hook != nil {
 		return (*hook)(cmds, func() error { return send(ctx, cmds) })
 	}

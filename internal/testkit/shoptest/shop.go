@@ -24,7 +24,6 @@ type Shop struct {
 	*Faults
 	URL      string
 	Server   *httptest.Server
-	Redis    redis.UniversalClient
 	Settings app.Settings
 
 	log lockedBuffer
@@ -57,7 +56,7 @@ func (b Backend) Start(t testing.TB, changes ...func(*app.Settings)) *Shop {
 func (s *Shop) Twin() *Shop { return start(s.t, s.Settings) }
 
 func start(t testing.TB, settings app.Settings) *Shop {
-	s := &Shop{Faults: &Faults{test: t.Context()}, Settings: settings, Redis: settings.Redis.Direct()}
+	s := &Shop{Faults: &Faults{test: t.Context()}, Settings: settings}
 	settings.Database.Clock, settings.Cache.Hook = s.Faults, s.redisCommands
 	if settings.WrapStore == nil { // a test that brings its own does without OnSave
 		settings.WrapStore = s.wrap
@@ -72,7 +71,6 @@ func start(t testing.TB, settings app.Settings) *Shop {
 	t.Cleanup(func() {
 		s.Server.Close()
 		require.NoError(t, s.Close())
-		require.NoError(t, s.Redis.Close())
 	})
 	return s
 }
@@ -83,17 +81,25 @@ func (s *Shop) Orders() int { return s.DB.Orders() }
 // Check runs the desk's checker once.
 func (s *Shop) Check() { require.NoError(s.t, s.Desk.Check(context.Background())) }
 
+// Redis returns a plain client for the shop's Redis. It is no method, for the reason that cache.Connection gives.
+func Redis(s *Shop) redis.UniversalClient {
+	client := cache.Direct(s.Settings.Redis)
+	s.t.Cleanup(func() { require.NoError(s.t, client.Close()) })
+	return client
+}
+
 // Keys lists the shop's Redis keys that match a pattern.
 func (s *Shop) Keys(pattern string) []string {
-	keys, err := s.Redis.Keys(context.Background(), s.Store.Settings.RedisPrefix+pattern).Result()
+	keys, err := Redis(s).Keys(context.Background(), s.Store.Settings.RedisPrefix+pattern).Result()
 	require.NoError(s.t, err)
 	return keys
 }
 
 // DropKeys deletes them, as if they had expired or Redis had been emptied.
 func (s *Shop) DropKeys(pattern string) {
+	client := Redis(s)
 	for _, key := range s.Keys(pattern) {
-		require.NoError(s.t, s.Redis.Del(context.Background(), key).Err())
+		require.NoError(s.t, client.Del(context.Background(), key).Err())
 	}
 }
 
