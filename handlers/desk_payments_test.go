@@ -75,6 +75,30 @@ func TestTheDeskOffersToShipOnlyWhatIsPaid(t *testing.T) {
 	})
 }
 
+func TestADisputedOrderShipsOnlyOnceTheMoneyIsSafe(t *testing.T) {
+	s := shoptest.Embedded().StartWithCards(t)
+	agent := s.Staff("agent@example.com")
+	orders := map[string]shoptest.CardOrder{"won": s.PaidOrder("mug"), "warning_closed": s.PaidOrder("lamp")}
+	undisputed := s.PaidOrder("clock")
+	s.Check()
+	for ending, order := range orders {
+		charge := s.Strings("SELECT charge_id FROM payment_attempts WHERE session_id = ?", order.Session)[0]
+		for _, status := range []string{"warning_needs_response", "needs_response", "under_review", "lost", "prevented", "unheard_of"} {
+			require.NoError(t, s.Provider.SetDispute(charge, status))
+			page := agent.Post(atDesk(order) + "/ship")
+			assert.Equal(t, http.StatusConflict, page.Status, status)
+			assert.Contains(t, page.Words(".notice"), "has disputed this charge", status)
+		}
+		require.NoError(t, s.Provider.SetDispute(charge, ending))
+		s.Provider.OnNext("GET /v1/disputes", shoptest.Down)
+		assert.Equal(t, http.StatusServiceUnavailable, agent.Post(atDesk(order)+"/ship").Status, "no answer is not a no")
+		assert.Equal(t, http.StatusOK, agent.Post(atDesk(order)+"/ship").Status, ending)
+	}
+	require.NoError(t, s.Provider.SetDispute("pi_of_another_order", "lost"))
+	agent.Post(atDesk(undisputed) + "/ship")
+	assert.Equal(t, []string{"shipped", "shipped", "shipped"}, s.Statuses())
+}
+
 func TestADecisionNamesItsRefundAndIsHarmlessAfterIt(t *testing.T) {
 	shoptest.EachWithCards(t, func(t *testing.T, s shoptest.CardShop) {
 		unpaid, paid, agent := s.CardOrder("mug"), s.PaidOrder("mug"), s.Staff("agent@example.com")

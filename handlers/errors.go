@@ -82,6 +82,7 @@ func failureOf(err error) (f failure, expected bool) {
 		{payments.ErrConfirming, failure{http.StatusConflict, "confirming", 0}},
 		{payments.ErrTimeIsUp, failure{http.StatusConflict, "time-is-up", 0}},
 		{cashier.ErrOtherProvider, failure{http.StatusConflict, "other-provider", 0}},
+		{cashier.ErrDisputed, failure{http.StatusConflict, "disputed", 0}},
 		{stripe.ErrForged, failure{http.StatusBadRequest, "bad-signature", 0}},
 		{models.ErrStale, failure{http.StatusConflict, "stale", 0}},
 		{models.ErrSoldMeanwhile, failure{http.StatusConflict, "sold-meanwhile", 0}},

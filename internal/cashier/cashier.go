@@ -31,6 +31,9 @@ type Cashier struct {
 // ErrOtherProvider refuses to act on a payment that was made with another provider, or in its other mode.
 var ErrOtherProvider = errors.New("the payment belongs to another provider or mode")
 
+// ErrDisputed refuses to ship an order whose money the shopper has asked their bank to take back.
+var ErrDisputed = errors.New("the charge is disputed")
+
 const (
 	// requestTimeout is how long a person waits for the provider. It is well inside the checkout's own limit.
 	requestTimeout = 5 * time.Second
@@ -98,7 +101,7 @@ func (c *Cashier) tryToPay(ctx context.Context, id models.OrderID, page payments
 }
 
 // Ship ships an order. For a card order it first asks the provider whether the money is still there: it
-// may have been refunded by hand, or after the backup from which this database was restored.
+// may be disputed, or have been refunded by hand or after the backup from which this database was restored.
 func (c *Cashier) Ship(ctx context.Context, id models.OrderID, by models.Agent) error {
 	ctx, cancel := forRequest(ctx)
 	defer cancel()
@@ -116,6 +119,11 @@ func (c *Cashier) Ship(ctx context.Context, id models.OrderID, by models.Agent) 
 		return err
 	} else if _, err := c.readRefunds(ctx, books, charge); err != nil {
 		return err
+	}
+	if disputed, err := c.Provider.Disputed(ctx, charge.Charge.ID); err != nil {
+		return err
+	} else if disputed {
+		return ErrDisputed
 	}
 	return c.Orders.Ship(ctx, id, by)
 }

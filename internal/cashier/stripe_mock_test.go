@@ -61,7 +61,10 @@ func TestStripesSchemaAcceptsEveryRequestAndHasEveryFieldOfTheReplies(t *testing
 	chinese.OrderByCard(chinese.Fill("lamp")).Cancel()
 	s.Settle()
 	assertKeeps(t, s, 0)
-	for _, kind := range []string{createSession, readSession + "ID", createSession + "/ID/expire", createRefund, "GET /v1/refunds"} {
+	shipped := s.PaidOrder("clock")
+	s.Check()
+	s.Staff("agent@example.com").Post("/desk/orders/" + shipped.Number + "/ship")
+	for _, kind := range []string{createSession, readSession + "ID", createSession + "/ID/expire", createRefund, listRefunds, "GET /v1/disputes"} {
 		_, sent := kinds.Load(kind)
 		assert.True(t, sent, kind)
 	}

@@ -1,6 +1,6 @@
 // Package stripe is the shop's few calls to Stripe, through stripe-go, in the terms of package payments.
-// It creates, reads and expires Checkout Sessions, and creates and lists refunds. Package testprovider,
-// below it, answers the same calls with no account and no network.
+// It creates, reads and expires Checkout Sessions, creates and lists refunds, and lists disputes. Package
+// testprovider, below it, answers the same calls with no account and no network.
 package stripe
 
 import (
@@ -35,11 +35,12 @@ type Client struct {
 
 	sessions      sessionCalls
 	refunds       refundCalls
+	disputes      disputeCalls
 	webhookSecret string
 	slots         chan struct{}
 }
 
-// sessionCalls and refundCalls are all of Stripe's API that the shop uses. If Client held stripe-go's whole
+// These interfaces are all of Stripe's API that the shop uses. If Client held stripe-go's whole
 // client, Go would compile the code for its hundred kinds of list again in each package that uses this one.
 type (
 	sessionCalls interface {
@@ -50,6 +51,9 @@ type (
 	refundCalls interface {
 		Create(context.Context, *stripego.RefundCreateParams) (*stripego.Refund, error)
 		List(context.Context, *stripego.RefundListParams) *stripego.V1List[*stripego.Refund]
+	}
+	disputeCalls interface {
+		List(context.Context, *stripego.DisputeListParams) *stripego.V1List[*stripego.Dispute]
 	}
 )
 
@@ -80,7 +84,7 @@ func New(opts Options) *Client {
 		c.Account.Provider, c.PageOrigin, config.URL = payments.StandIn, Origin(opts.URL), &opts.URL
 	}
 	api := stripego.NewClient(opts.Key, stripego.WithBackends(stripego.NewBackendsWithConfig(config)))
-	c.sessions, c.refunds = api.V1CheckoutSessions, api.V1Refunds
+	c.sessions, c.refunds, c.disputes = api.V1CheckoutSessions, api.V1Refunds, api.V1Disputes
 	return c
 }
 
@@ -188,6 +192,21 @@ func outcomeOf(r *stripego.Refund) payments.Outcome {
 		outcome.State, outcome.Reason = payments.RefundFailed, payments.Reason(cmp.Or(string(r.FailureReason), string(r.Status)))
 	}
 	return outcome
+}
+
+// Disputed reports whether the shopper's bank has taken a charge's money back, or may yet. Only a
+// dispute that the shop has won, or an inquiry that has closed, is known to leave the money with the shop.
+func (c *Client) Disputed(ctx context.Context, chargeID string) (bool, error) {
+	return c.call(ctx, func() (bool, error) {
+		for dispute, err := range c.disputes.List(ctx, &stripego.DisputeListParams{PaymentIntent: &chargeID}).All(ctx) {
+			if err != nil {
+				return false, err
+			} else if dispute.Status != stripego.DisputeStatusWon && dispute.Status != stripego.DisputeStatusWarningClosed {
+				return true, nil
+			}
+		}
+		return false, nil
+	})
 }
 
 func (c *Client) call[T any](ctx context.Context, send func() (T, error)) (result T, err error) {

@@ -92,6 +92,8 @@ func FuzzAReplyIsUsableOrOneOfTheTwoFailures(f *testing.F) {
 		if refund, err := client.Refund(ctx, "key", "pi_1"); usable(err) {
 			assert.NotEmpty(t, refund.ProviderID)
 		}
+		_, err := client.Disputed(ctx, "pi_1")
+		usable(err)
 		if refunds, err := client.Refunds(ctx, "pi_1"); usable(err) {
 			for _, refund := range refunds {
 				assert.NotEmpty(t, refund.ProviderID)

@@ -18,11 +18,21 @@ func (p *Provider) API() http.Handler {
 	}))
 	mux.Handle("POST /v1/refunds", p.endpoint(func(t *transaction, r *http.Request) (Refund, error) { return t.createRefund(r.PostForm) }))
 	mux.Handle("GET /v1/refunds/{id}", p.endpoint(func(t *transaction, r *http.Request) (Refund, error) { return t.refund(r.PathValue("id")) }))
-	mux.Handle("GET /v1/refunds", p.endpoint(func(t *transaction, r *http.Request) (refundList, error) {
-		_, list, err := t.refundsOf(r.Form.Get("payment_intent"))
-		return list, err
+	mux.Handle("GET /v1/refunds", p.endpoint(func(t *transaction, r *http.Request) (list[Refund], error) {
+		_, refunds, err := t.refundsOf(r.Form.Get("payment_intent"))
+		return refunds, err
+	}))
+	mux.Handle("GET /v1/disputes", p.endpoint(func(t *transaction, r *http.Request) (list[Dispute], error) {
+		return t.disputesOf(r.Form.Get("payment_intent"))
 	}))
 	return mux
+}
+
+// list is one page, newest first. No charge here has enough refunds or disputes for a second.
+type list[T any] struct {
+	Object  string `json:"object"`
+	Data    []T    `json:"data"`
+	HasMore bool   `json:"has_more"`
 }
 
 // refusal is an error in Stripe's form.

@@ -80,7 +80,7 @@ func Open(opts Options) (*Provider, error) {
 		return nil, fmt.Errorf("cannot use the test provider's books at %s: %w", opts.File, err)
 	}
 	p := &Provider{opts, books}
-	if err := books.Transaction(func(tx *gorm.DB) error { return tx.AutoMigrate(&Session{}, &Refund{}, &storedReply{}) }); err != nil {
+	if err := books.Transaction(func(tx *gorm.DB) error { return tx.AutoMigrate(&Session{}, &Refund{}, &Dispute{}, &storedReply{}) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the test provider's books at %s: %w", opts.File, err), p.Close())
 	}
 	return p, nil

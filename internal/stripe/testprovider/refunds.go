@@ -5,22 +5,15 @@ import (
 	"strconv"
 )
 
-// refundList is one page, newest first. No charge here has enough refunds for a second.
-type refundList struct {
-	Object  string   `json:"object"`
-	Data    []Refund `json:"data"`
-	HasMore bool     `json:"has_more"`
-}
-
-func (t *transaction) refundsOf(paymentIntent string) (s Session, list refundList, err error) {
+func (t *transaction) refundsOf(paymentIntent string) (s Session, refunds list[Refund], err error) {
 	if err := t.Limit(1).Find(&s, "payment_intent = ?", paymentIntent).Error; err != nil {
-		return s, list, err
+		return s, refunds, err
 	} else if s.ID == "" {
-		return s, list, missing("payment_intent", paymentIntent)
+		return s, refunds, missing("payment_intent", paymentIntent)
 	}
-	list.Object = "list"
-	err = t.Order("rowid DESC").Find(&list.Data, "payment_intent = ?", paymentIntent).Error
-	return s, list, err
+	refunds.Object = "list"
+	err = t.Order("rowid DESC").Find(&refunds.Data, "payment_intent = ?", paymentIntent).Error
+	return s, refunds, err
 }
 
 // createRefund gives back the amount that is asked for, or all the rest. It never gives back more than was paid.
