@@ -16,7 +16,7 @@ const (
 	Exists            // EXISTS
 )
 
-// Entry is a key to be set.
+// Entry is a key, with a value and a lifetime if the command needs them.
 type Entry struct {
 	Key, Value string
 	TTL        time.Duration // whole seconds
@@ -28,7 +28,7 @@ type Command struct {
 	Entry // Its key has the shop's prefix.
 
 	Reply   string // A number is given in digits.
-	Missing bool   // Redis answered nil, because the key did not exist.
+	Missing bool   // Redis answered nil, because the key did not exist. A Claim then has the lock.
 	Err     error
 }
 

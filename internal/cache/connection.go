@@ -14,7 +14,7 @@ import (
 type Connection interface {
 	// Send makes one round trip, and fills in each command's reply or error. It returns the first error.
 	Send(ctx context.Context, cmds ...*Command) error
-	// Ping opens the connections that Send will use, and reports whether Redis answers.
+	// Ping opens the connections that Send will use, and reports whether Redis answers. In a cluster, every master must.
 	Ping(ctx context.Context) error
 	Close() error
 }

@@ -86,5 +86,5 @@ func (c *Client) connect(ctx context.Context) error {
 // trial returns the commands that a checkout needs, on a key of their own that they leave deleted.
 func (c *Client) trial() []*Command {
 	e := Entry{Key: "trial:" + rand.Text(), Value: "1", TTL: time.Second}
-	return []*Command{c.command(Set, e), c.command(Get, e), c.command(Release, e), c.command(Take, e)}
+	return []*Command{c.command(Claim, e), c.command(Set, e), c.command(Get, e), c.command(Release, e), c.command(Take, e)}
 }

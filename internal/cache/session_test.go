@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"os"
@@ -104,6 +105,33 @@ func TestAHungRedisCostsARequestLittleAndIsThenLeftOutUntilItAnswers(t *testing.
 		_, err = checkout(t.Context(), client, "later")
 		assert.NoError(t, err)
 	})
+}
+
+// lacking is a Redis that refuses one kind of command, as Redis 6 refuses a Claim.
+type lacking struct {
+	Connection
+	op Op
+}
+
+func (l lacking) Send(ctx context.Context, cmds ...*Command) error {
+	_ = l.Connection.Send(ctx, cmds...)
+	for _, cmd := range cmds {
+		if cmd.Op == l.op {
+			cmd.Err = errors.New("ERR syntax error")
+		}
+	}
+	return firstError(cmds)
+}
+
+func TestARedisThatLacksOneOfTheCheckoutsCommandsIsLeftOutFromTheStart(t *testing.T) {
+	embedded, err := Open("")
+	require.NoError(t, err)
+	for op, usable := range map[Op]bool{Get: false, Take: false, Set: false, Claim: false, Release: false, Exists: true} {
+		server := &Server{connect: func() Connection { return lacking{embedded.connect(), op} }}
+		client := server.Client(Options{Log: slog.New(slog.DiscardHandler), Patience: time.Minute})
+		assert.Equal(t, usable, client.Up(), op)
+		require.NoError(t, client.Close())
+	}
 }
 
 func TestABusyShopUsesARedis45MillisecondsAwayForEveryStep(t *testing.T) {

@@ -90,14 +90,17 @@ func Redis(s *Shop) redis.UniversalClient {
 
 // Keys lists the shop's Redis keys that match a pattern.
 func (s *Shop) Keys(pattern string) []string {
-	keys, err := Redis(s).Keys(context.Background(), s.Store.Settings.RedisPrefix+pattern).Result()
+	client := cache.Direct(s.Settings.Redis)
+	defer client.Close()
+	keys, err := client.Keys(context.Background(), s.Store.Settings.RedisPrefix+pattern).Result()
 	require.NoError(s.t, err)
 	return keys
 }
 
 // DropKeys deletes them, as if they had expired or Redis had been emptied.
 func (s *Shop) DropKeys(pattern string) {
-	client := Redis(s)
+	client := cache.Direct(s.Settings.Redis)
+	defer client.Close()
 	for _, key := range s.Keys(pattern) {
 		require.NoError(s.t, client.Del(context.Background(), key).Err())
 	}
